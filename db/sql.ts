@@ -1,0 +1,49 @@
+import { type SQL, sql } from 'drizzle-orm';
+import type { PgDatabase, PgQueryResultHKT } from 'drizzle-orm/pg-core';
+
+/** A database or an open transaction, on either driver. Both return `int8` and `numeric` as numbers. */
+export type Db = PgDatabase<PgQueryResultHKT>;
+
+/** Runs a statement and returns its rows, which each driver wraps in its own way. */
+export async function rows<Row>(db: Db, statement: SQL): Promise<Row[]> {
+  const result = (await db.execute(statement)) as Row[] | { rows: Row[] };
+  return Array.isArray(result) ? result : result.rows;
+}
+
+type ColumnType = 'text' | 'int' | 'bigint' | 'boolean' | 'uuid' | 'float8';
+type Cell = string | number | boolean | null | undefined;
+export type Columns<Item> = Record<string, [ColumnType, (item: Item) => Cell]>;
+
+/** One array parameter. Written as a literal, so that the drivers' own array handling plays no part. */
+export function array(cells: readonly Cell[], type: ColumnType): SQL {
+  return sql`${arrayLiteral(cells)}::text::${sql.raw(type)}[]`;
+}
+
+export function arrayLiteral(cells: readonly Cell[]): string {
+  const quote = (cell: Cell): Cell => (typeof cell === 'string' ? `"${cell.replace(/["\\]/g, '\\$&')}"` : cell);
+  return `{${cells.map((cell) => quote(cell) ?? 'NULL').join(',')}}`;
+}
+
+/** A list as a table named `alias`: one parameter a column, however many items there are. */
+export function unnest<Item>(alias: string, items: readonly Item[], columns: Columns<Item>): SQL {
+  const arrays = Object.values(columns).map(([type, read]) => array(items.map(read), type));
+  return sql`unnest(${sql.join(arrays, sql`, `)}) as ${sql.raw(`${alias}(${Object.keys(columns).join(', ')})`)}`;
+}
+
+/** Joins the conditions that apply with `and`. */
+export function all(...conditions: (SQL | undefined)[]): SQL {
+  return sql.join(
+    [sql`true`, ...conditions.flatMap((condition) => (condition ? [sql`(${condition})`] : []))],
+    sql` and `,
+  );
+}
+
+/** `column = value`, or no condition when the filter is not set. */
+export function equals(column: SQL, value: string | number | boolean | undefined): SQL | undefined {
+  return value === undefined ? undefined : sql`${column} = ${value}`;
+}
+
+/** A case-blind substring search in which `%` and `_` are plain text. */
+export function contains(column: SQL, text: string | undefined): SQL | undefined {
+  return text ? sql`strpos(lower(${column}), lower(${text})) > 0` : undefined;
+}

@@ -1,0 +1,44 @@
+import { STATUS_CODES } from 'node:http';
+
+/** A reply, free of any HTTP library, so that Next.js and the bare server can both send it. */
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: string | Uint8Array<ArrayBuffer>;
+}
+
+/** A refusal whose message is meant for the caller. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+
+  constructor(
+    readonly status: number,
+    detail: string,
+    readonly retryAfterS?: number,
+  ) {
+    super(detail);
+  }
+}
+
+/** By name, since this module is loaded twice and `instanceof` does not cross between the copies. */
+export const isProblem = (error: unknown): error is Problem => error instanceof Error && error.name === 'Problem';
+
+export const databaseAway = (): Problem => new Problem(503, 'The database is not answering. Try again shortly.', 2);
+
+export function jsonReply(status: number, body: unknown): Reply {
+  return {
+    status,
+    headers: { 'content-type': 'application/json', 'cache-control': 'no-store' },
+    body: JSON.stringify(body),
+  };
+}
+
+export function problemReply({ status, message, retryAfterS }: Problem): Reply {
+  const reply = jsonReply(status, { type: 'about:blank', title: STATUS_CODES[status], status, detail: message });
+  reply.headers['content-type'] = 'application/problem+json';
+  if (status === 401) reply.headers['www-authenticate'] = 'Bearer';
+  if (retryAfterS) reply.headers['retry-after'] = String(retryAfterS);
+  return reply;
+}
+
+export const toResponse = ({ status, headers, body }: Reply): Response => new Response(body, { status, headers });

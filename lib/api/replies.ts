@@ -1,0 +1,11 @@
+import { z } from 'zod';
+
+/** Pieces that several replies share. */
+export const instant = z.iso.datetime();
+export const count = z.int().nonnegative();
+export const nextCursor = z.string().nullable();
+export const span = z.object({ from: instant, to: instant });
+export type Span = z.infer<typeof span>;
+
+export const BUCKETS = ['minute', 'hour', 'day', 'week'] as const;
+export type Bucket = (typeof BUCKETS)[number];

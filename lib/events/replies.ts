@@ -1,0 +1,9 @@
+import { z } from 'zod';
+import { instant, nextCursor } from '@/lib/api/replies';
+import { EVENT_NAMES } from './vocabulary';
+
+export const storedEvent = z.looseObject({ event: z.enum(EVENT_NAMES), workspace_id: z.string(), time: instant });
+export type StoredEvent = z.infer<typeof storedEvent>;
+
+export const eventList = z.object({ events: z.array(storedEvent), next_cursor: nextCursor });
+export type EventList = z.infer<typeof eventList>;

@@ -1,0 +1,28 @@
+/** Worst first: the order of every list of agents. */
+export const STATES = ['stuck', 'silent', 'reconnecting', 'unknown', 'online', 'stopped', 'retired'] as const;
+export type State = (typeof STATES)[number];
+
+export const STATE_NAMES: Record<State, string> = {
+  stuck: 'Running but offline',
+  silent: 'Silent',
+  reconnecting: 'Reconnecting',
+  unknown: 'Not observed',
+  online: 'Online',
+  stopped: 'Stopped',
+  retired: 'Retired',
+};
+
+export const FLAGS = [
+  'never_joined',
+  'gave_up',
+  'not_retrying',
+  'flapping',
+  'crash_loop',
+  'duplicate',
+  'clock_skew',
+  'controls_dropped',
+] as const;
+export type Flag = (typeof FLAGS)[number];
+
+export const ENDINGS = ['recovered', 'restarted', 'stopped', 'open'] as const;
+export type Ending = (typeof ENDINGS)[number];

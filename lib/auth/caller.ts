@@ -1,0 +1,33 @@
+export type Right = 'ingest' | 'read' | 'respond' | 'admin';
+
+export const USER_ROLES = ['viewer', 'responder', 'admin'] as const;
+export type UserRole = (typeof USER_ROLES)[number];
+
+export const KEY_KINDS = ['ingest', 'read', 'admin'] as const;
+export type KeyKind = (typeof KEY_KINDS)[number];
+
+/** The environment that only the demo writes to. */
+export const DEMO_ENV = 'demo';
+
+export interface Caller {
+  kind: 'key' | 'user';
+  id: string;
+  name: string;
+  /** A user's role, or a key's kind. */
+  role: UserRole | KeyKind;
+  /** The only environment it may touch; null for all of them. */
+  env: string | null;
+}
+
+const RIGHTS: Record<Caller['role'], readonly Right[]> = {
+  ingest: ['ingest'],
+  read: ['read'],
+  viewer: ['read'],
+  responder: ['read', 'respond'],
+  admin: ['read', 'respond', 'admin'],
+};
+
+export const hasRight = (caller: Caller, right: Right): boolean => RIGHTS[caller.role].includes(right);
+
+export const may = (caller: Caller, right: Right, env: string): boolean =>
+  hasRight(caller, right) && (caller.env === null || caller.env === env);

@@ -1,0 +1,44 @@
+import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useCallback } from 'react';
+import { SECOND } from '@/lib/time';
+import { useEnv, useHref } from './env';
+import { type ApiError, read } from './request';
+import type { Params } from './url';
+
+export interface ApiOptions {
+  /** How often to poll; false reads once. */
+  everyMs?: number | false;
+  enabled?: boolean;
+  /** Keep polling in a hidden tab. */
+  background?: boolean;
+  /** Show the last reply while new parameters load. Turn it off where they name another thing. */
+  keepPrevious?: boolean;
+}
+
+/** A live read of `path` in the environment on show. The shell warns when a polled read fails. */
+export function useApi<Reply>(
+  path: string,
+  params?: Params,
+  { everyMs = 5 * SECOND, enabled = true, background = false, keepPrevious = true }: ApiOptions = {},
+): UseQueryResult<Reply, ApiError> {
+  const env = useEnv();
+  const url = useHref()(path, params);
+  return useQuery<Reply, ApiError>({
+    queryKey: ['api', env, url],
+    queryFn: ({ signal }) => read<Reply>(url, signal),
+    enabled,
+    refetchInterval: everyMs,
+    refetchIntervalInBackground: background,
+    refetchOnWindowFocus: everyMs !== false,
+    // A page opened again must not start from what was true minutes ago.
+    gcTime: 10 * SECOND,
+    meta: { live: everyMs !== false },
+    placeholderData: (previous, query) => (keepPrevious && query?.queryKey[1] === env ? previous : undefined),
+  });
+}
+
+/** Reads everything on the page again; call it after a write. */
+export function useRefresh(): () => Promise<void> {
+  const client = useQueryClient();
+  return useCallback(() => client.invalidateQueries({ queryKey: ['api'] }), [client]);
+}

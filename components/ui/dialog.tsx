@@ -1,0 +1,47 @@
+'use client';
+
+import { X } from 'lucide-react';
+import { Dialog as Radix } from 'radix-ui';
+import { type ReactNode, useRef } from 'react';
+import { Button } from './button';
+
+interface DialogProps {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  title: string;
+  description: ReactNode;
+  /** The buttons at the foot. */
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Dialog({ open, onOpenChange, title, description, actions, children }: DialogProps): ReactNode {
+  // Radix returns focus only to a trigger of its own.
+  const opener = useRef<HTMLElement | null>(null);
+  return (
+    <Radix.Root open={open} onOpenChange={onOpenChange}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-[#000]/45" />
+        <Radix.Content
+          onOpenAutoFocus={() => {
+            opener.current = document.activeElement as HTMLElement | null;
+          }}
+          onCloseAutoFocus={() => opener.current?.focus()}
+          className="fixed inset-x-4 top-[12vh] z-50 mx-auto flex max-h-[80vh] max-w-lg flex-col gap-4 overflow-y-auto rounded-xl border bg-surface p-5 shadow-xl"
+        >
+          <div className="wrap-anywhere pr-8">
+            <Radix.Title className="font-semibold text-base">{title}</Radix.Title>
+            <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>
+          </div>
+          {children}
+          {actions && <div className="flex flex-wrap justify-end gap-2">{actions}</div>}
+          <Radix.Close asChild>
+            <Button variant="ghost" size="icon" aria-label="Close" className="absolute top-3 right-3">
+              <X aria-hidden />
+            </Button>
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}

@@ -1,0 +1,35 @@
+import clsx from 'clsx';
+import {
+  Archive,
+  CircleCheck,
+  CircleDashed,
+  CircleSlash,
+  type LucideIcon,
+  OctagonAlert,
+  RefreshCw,
+  Square,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { STATE_NAMES, type State } from '@/lib/liveness/vocabulary';
+import { TONE_TEXT, type Tone } from './badge';
+
+export const STATE_LOOKS: Record<State, { tone: Tone; Icon: LucideIcon }> = {
+  stuck: { tone: 'danger', Icon: OctagonAlert },
+  silent: { tone: 'silent', Icon: CircleSlash },
+  reconnecting: { tone: 'warn', Icon: RefreshCw },
+  unknown: { tone: 'neutral', Icon: CircleDashed },
+  online: { tone: 'ok', Icon: CircleCheck },
+  stopped: { tone: 'neutral', Icon: Square },
+  retired: { tone: 'neutral', Icon: Archive },
+};
+
+/** A word and a shape as well as a colour. Only trouble colours the word. */
+export function StateBadge({ state, tone = STATE_LOOKS[state].tone }: { state: State; tone?: Tone }): ReactNode {
+  const { Icon } = STATE_LOOKS[state];
+  return (
+    <span className={clsx('inline-flex items-center gap-1.5 whitespace-nowrap font-medium', TONE_TEXT[tone])}>
+      <Icon aria-hidden className="size-3.5 shrink-0" />
+      <span className={clsx(tone === 'ok' && 'text-fg')}>{STATE_NAMES[state]}</span>
+    </span>
+  );
+}

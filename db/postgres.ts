@@ -1,0 +1,60 @@
+import { sql } from 'drizzle-orm';
+import { drizzle } from 'drizzle-orm/postgres-js';
+import postgres from 'postgres';
+import { causeOf } from './cause';
+import { migrate } from './migrate';
+import type { Database } from './open';
+import { rows } from './sql';
+
+const OLDEST_VERSION = 15;
+const asNumber = (oid: number): postgres.PostgresType<number> => ({
+  to: oid,
+  from: [oid],
+  parse: Number,
+  serialize: String,
+});
+
+function connect(url: string, limits: { max: number; query_timeout: number }): Database {
+  const client = postgres(url, {
+    ...limits,
+    // PgBouncer's transaction mode cannot keep named statements.
+    prepare: false,
+    connect_timeout: 8,
+    queue_timeout: 8,
+    cancel_timeout: 2,
+    onnotice: () => {},
+    connection: { application_name: 'rollcall' },
+    types: { int8: asNumber(20), numeric: asNumber(1700) },
+  });
+  return { db: drizzle(client), close: () => client.end({ timeout: 5 }) };
+}
+
+async function checkVersion({ db }: Database): Promise<void> {
+  const [row] = await rows<{ version: number }>(
+    db,
+    sql`select current_setting('server_version_num')::int / 10000 as version`,
+  );
+  if (row && row.version < OLDEST_VERSION) {
+    throw new Error(`it is PostgreSQL ${row.version}, and Rollcall needs ${OLDEST_VERSION} or later`);
+  }
+}
+
+async function withDatabase(database: Database, use: (database: Database) => Promise<void>): Promise<void> {
+  try {
+    await use(database);
+  } finally {
+    await database.close();
+  }
+}
+
+export async function openPostgres(url: string): Promise<Database> {
+  try {
+    await withDatabase(connect(url, { max: 1, query_timeout: 8 }), checkVersion);
+    // A migration, or the wait for another replica's, may rightly take longer than any query.
+    await withDatabase(connect(url, { max: 1, query_timeout: 0 }), ({ db }) => migrate(db));
+  } catch (error) {
+    throw new Error(`Cannot use the database that DATABASE_URL names: ${causeOf(error)}.`);
+  }
+  // With the 2 s allowed for cancelling, a hung database becomes an error in 10 s.
+  return connect(url, { max: 10, query_timeout: 8 });
+}

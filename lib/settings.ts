@@ -1,0 +1,108 @@
+import { isIP } from 'node:net';
+import { resolve } from 'node:path';
+import { z } from 'zod';
+
+export interface Settings {
+  port: number;
+  host: string;
+  databaseUrl?: string;
+  /** An absolute path. */
+  dataDir: string;
+  /** An origin, with no closing slash. */
+  publicUrl: string;
+  ingestKey?: string;
+  adminKey?: string;
+  heartbeatDays: number;
+  eventDays: number;
+  historyDays: number;
+  allowPrivateWebhooks: boolean;
+}
+
+function wholeNumber(max: number, error: string): z.ZodType<number, string> {
+  return z
+    .string()
+    .refine((text) => /^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= max, error)
+    .transform(Number);
+}
+
+function isOrigin(text: string): boolean {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`;
+}
+
+/** A bare `#`, `/` or `?` in a password makes the driver take part of it for the host, and then print it. */
+function isDatabaseUrl(text: string): boolean {
+  const parts = /^postgres(?:ql)?:\/\/(?:[^/?#]*@)?([^/?#@]*)(?:\/[^?#@]*)?(?:\?[^#]*)?$/.exec(text);
+  const hosts = parts?.[1]?.split(',');
+  return hosts?.every((host) => /^(\[[^\]]+\]|[^:\s]*)(:\d{1,5})?$/.test(host)) ?? false;
+}
+
+const days = wholeNumber(36_500, 'must be a whole number of days from 1 to 36500');
+const key = z
+  .string()
+  .min(24, 'must be 24 characters or more')
+  .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces, since it travels in a header');
+
+const variables = z
+  .object({
+    PORT: wholeNumber(65_535, 'must be a whole number from 1 to 65535').default(3000),
+    ROLLCALL_HOST: z
+      .string()
+      .transform((host) => host.replace(/^\[(.*)\]$/, '$1'))
+      .refine(
+        (host) => isIP(host) !== 0 || /^[\w.-]+$/.test(host),
+        'must be an IP address or a host name, with no port',
+      )
+      .default('127.0.0.1'),
+    DATABASE_URL: z
+      .string()
+      .refine(
+        isDatabaseUrl,
+        'must look like postgres://user:password@host:5432/name (percent-encode # / ? in a password)',
+      )
+      .optional(),
+    ROLLCALL_DATA_DIR: z.string().default('.rollcall'),
+    ROLLCALL_PUBLIC_URL: z
+      .string()
+      .refine(isOrigin, 'must be an http or https address with no path, such as https://rollcall.example.com')
+      .transform((url) => new URL(url).origin)
+      .optional(),
+    ROLLCALL_INGEST_KEY: key.optional(),
+    ROLLCALL_ADMIN_KEY: key.optional(),
+    ROLLCALL_HEARTBEAT_DAYS: days.default(7),
+    ROLLCALL_EVENT_DAYS: days.default(90),
+    ROLLCALL_HISTORY_DAYS: days.default(400),
+    ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: z.stringbool('must be true or false').default(false),
+  })
+  .refine((given) => !given.ROLLCALL_ADMIN_KEY || given.ROLLCALL_ADMIN_KEY !== given.ROLLCALL_INGEST_KEY, {
+    path: ['ROLLCALL_ADMIN_KEY'],
+    error: 'must differ from ROLLCALL_INGEST_KEY, or every sender would be an admin',
+  });
+
+/** A browser cannot open "every address", so links name the loopback instead. */
+function localUrl(host: string, port: number): string {
+  const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  const url = `http://${isIP(name) === 6 ? `[${name}]` : name}:${port}`;
+  return URL.parse(url)?.origin ?? url;
+}
+
+/** Throws one line that names the wrong variable. It never repeats a value, which may be a secret in the wrong place. */
+export function readSettings(env: Record<string, string | undefined>): Settings {
+  // Compose files and shell scripts pass an unset variable as an empty one.
+  const trimmed = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]);
+  const { data, error } = variables.safeParse(Object.fromEntries(trimmed));
+  if (error) throw new Error(error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(' '));
+  return {
+    port: data.PORT,
+    host: data.ROLLCALL_HOST,
+    databaseUrl: data.DATABASE_URL,
+    dataDir: resolve(data.ROLLCALL_DATA_DIR),
+    publicUrl: data.ROLLCALL_PUBLIC_URL ?? localUrl(data.ROLLCALL_HOST, data.PORT),
+    ingestKey: data.ROLLCALL_INGEST_KEY,
+    adminKey: data.ROLLCALL_ADMIN_KEY,
+    heartbeatDays: data.ROLLCALL_HEARTBEAT_DAYS,
+    eventDays: data.ROLLCALL_EVENT_DAYS,
+    historyDays: data.ROLLCALL_HISTORY_DAYS,
+    allowPrivateWebhooks: data.ROLLCALL_ALLOW_PRIVATE_WEBHOOKS,
+  };
+}

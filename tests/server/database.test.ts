@@ -1,0 +1,56 @@
+import { sql } from 'drizzle-orm';
+import { expect, it } from 'vitest';
+import { openDatabase } from '@/db/open';
+import { rows } from '@/db/sql';
+import { describeDrivers, describeOnBoth, freshPlace } from '../support/databases';
+
+describeOnBoth('a database', (context) => {
+  it('gives int8 and numeric as numbers, alone and in arrays', async () => {
+    const query = sql`select ${1_800_000_000_000}::int8 as big, 1.5::numeric as part, array[1, 2]::int8[] as list`;
+    expect([...(await rows(context.db, query))]).toEqual([{ big: 1_800_000_000_000, part: 1.5, list: [1, 2] }]);
+  });
+
+  it('takes JSON as text and gives it back parsed', async () => {
+    const [row] = await rows(context.db, sql`select ${'{"a":[1]}'}::jsonb as value`);
+    expect(row).toEqual({ value: { a: [1] } });
+  });
+
+  it('keeps the SQLSTATE of an error', async () => {
+    await expect(context.db.execute(sql`select 1 / ${0}::int`)).rejects.toMatchObject({ cause: { code: '22012' } });
+  });
+
+  it('keeps a statement out of a transaction that rolls back beside it', async () => {
+    const { db } = context;
+    await db.execute(sql`create table beside (n int)`);
+    const failing = db.transaction(async (tx) => {
+      await Promise.all([1, 2].map((n) => tx.execute(sql`insert into beside values (${n})`)));
+      throw new Error('undone');
+    });
+    await Promise.all([expect(failing).rejects.toThrow('undone'), db.execute(sql`insert into beside values (3)`)]);
+    expect([...(await rows(db, sql`select n from beside`))]).toEqual([{ n: 3 }]);
+  });
+
+  it('does not report a commit after a swallowed error', async () => {
+    const swallowing = context.db.transaction((tx) => tx.execute(sql`select 1 / 0`).catch(() => {}));
+    await expect(swallowing).rejects.toThrow();
+    expect(await rows(context.db, sql`select 1`)).toHaveLength(1);
+  });
+});
+
+describeDrivers('opening', (driver) => {
+  it('refuses a database that a newer version migrated', async () => {
+    const place = await freshPlace(driver);
+    const { db, close } = await openDatabase(place);
+    await db.execute(sql`insert into rollcall_migrations values (9999999999999, 'later')`);
+    await close();
+    await expect(openDatabase(place)).rejects.toThrow('a newer version of Rollcall');
+  });
+
+  it(driver === 'PGlite' ? 'lets in one of three at once' : 'lets three replicas migrate at once', async () => {
+    const place = await freshPlace(driver);
+    const tries = await Promise.allSettled([1, 2, 3].map(() => openDatabase(place)));
+    const opened = tries.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    await Promise.all(opened.map(({ close }) => close()));
+    expect(opened).toHaveLength(driver === 'PGlite' ? 1 : 3);
+  });
+});

@@ -1,0 +1,50 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, inject } from 'vitest';
+import { type Database, openDatabase } from '@/db/open';
+import type { Db } from '@/db/sql';
+import { copyEmbeddedTemplate } from './embedded-template';
+import { createDatabase } from './postgres';
+
+export type Driver = 'PGlite' | 'PostgreSQL';
+
+export interface DatabaseContext {
+  driver: Driver;
+  /** A migrated database, fresh for this block. It is set in `beforeAll`. */
+  db: Db;
+  /** Another fresh database, closed when the block ends. */
+  open(): Promise<Db>;
+}
+
+export const scratchFolder = (): string => mkdtempSync(join(inject('scratch'), 'data-'));
+
+/** Where a fresh database is, for `openDatabase` or a server process. */
+export async function freshPlace(driver: Driver): Promise<{ databaseUrl?: string; dataDir: string }> {
+  const dataDir = scratchFolder();
+  if (driver === 'PostgreSQL') return { dataDir, databaseUrl: await createDatabase(inject('postgresUrl') ?? '') };
+  await copyEmbeddedTemplate(dataDir);
+  return { dataDir };
+}
+
+/** Runs the block once for each driver, and opens nothing. */
+export function describeDrivers(name: string, block: (driver: Driver) => void): void {
+  describe(`${name} on PGlite`, () => block('PGlite'));
+  describe.skipIf(!inject('postgresUrl'))(`${name} on PostgreSQL`, () => block('PostgreSQL'));
+}
+
+export function describeOnBoth(name: string, block: (context: DatabaseContext) => void): void {
+  describeDrivers(name, (driver) => {
+    const opened: Database[] = [];
+    const open = async (): Promise<Db> => {
+      const database = await openDatabase(await freshPlace(driver));
+      opened.push(database);
+      return database.db;
+    };
+    const context = { driver, open } as DatabaseContext;
+    beforeAll(async () => {
+      context.db = await open();
+    });
+    afterAll(() => Promise.all(opened.map((database) => database.close())));
+    block(context);
+  });
+}

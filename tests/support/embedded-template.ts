@@ -1,0 +1,30 @@
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { MIGRATIONS_FOLDER } from '@/db/migrate';
+import { openDatabase } from '@/db/open';
+
+const modules = fileURLToPath(new URL('../../node_modules', import.meta.url));
+
+/** Fills a data folder with a migrated, empty database. Making one takes seconds, so a copy is kept between runs. */
+export async function copyEmbeddedTemplate(dataDir: string): Promise<void> {
+  const version = createHash('sha256')
+    .update(readFileSync(`${modules}/@electric-sql/pglite/package.json`))
+    .update(JSON.stringify(readMigrationFiles({ migrationsFolder: MIGRATIONS_FOLDER })))
+    .digest('hex');
+  const template = `${modules}/.cache/rollcall-template-${version.slice(0, 16)}`;
+  if (!existsSync(template)) {
+    mkdirSync(`${modules}/.cache`, { recursive: true });
+    const draft = mkdtempSync(`${template}-`);
+    try {
+      await (await openDatabase({ dataDir: draft })).close();
+      renameSync(draft, template);
+    } catch (error) {
+      rmSync(draft, { recursive: true, force: true });
+      // Another test file may have got there first.
+      if (!existsSync(template)) throw error;
+    }
+  }
+  cpSync(template, dataDir, { recursive: true });
+}

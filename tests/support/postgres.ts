@@ -1,0 +1,70 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import postgres from 'postgres';
+import { freePort } from './ports';
+
+function findBinaries(): string | undefined {
+  const debian = '/usr/lib/postgresql';
+  const versions = existsSync(debian) ? readdirSync(debian).filter((version) => Number(version) >= 15) : [];
+  return [
+    ...(process.env.PATH ?? '').split(delimiter),
+    ...versions.map((version) => join(debian, version, 'bin')),
+    ...(process.env.CONDA_PREFIX ? [join(process.env.CONDA_PREFIX, 'bin')] : []),
+  ].find((folder) => ['initdb', 'postgres'].every((name) => existsSync(join(folder, name))));
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged(): { uid: number; gid: number } | undefined {
+  if (process.getuid?.() !== 0) return undefined;
+  const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+/** Starts a throw-away PostgreSQL, or returns null if none is installed. */
+export async function startPostgres(): Promise<{ url: string; stop(): Promise<void> } | null> {
+  const binaries = findBinaries();
+  if (!binaries) return null;
+  const folder = mkdtempSync(join(tmpdir(), 'rollcall-postgres-'));
+  const user = unprivileged();
+  if (user) chownSync(folder, user.uid, user.gid);
+  const options = { ...user, cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
+  const init = ['-D', folder, '-U', 'rollcall', '-A', 'trust', '-E', 'UTF8', '--no-sync'];
+  execFileSync(join(binaries, 'initdb'), init, { ...options, stdio: 'pipe' });
+
+  const port = await freePort();
+  const config = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'fsync=off'];
+  const args = ['-D', folder, ...[...config, 'max_connections=300'].flatMap((line) => ['-c', line])];
+  const server = spawn(join(binaries, 'postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  const exited = once(server, 'exit');
+  await new Promise<void>((resolve, reject) => {
+    let output = '';
+    const read = (chunk: Buffer) => {
+      output += chunk;
+      if (!output.includes('ready to accept connections')) return;
+      server.stderr.off('data', read).resume();
+      resolve();
+    };
+    server.stderr.on('data', read);
+    exited.then(() => reject(new Error(`PostgreSQL did not start:\n${output}`)), reject);
+  });
+  return {
+    url: `postgres://rollcall@127.0.0.1:${port}/postgres`,
+    async stop() {
+      server.kill('SIGQUIT');
+      await exited;
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Makes an empty database on that server and returns its URL. */
+export async function createDatabase(serverUrl: string): Promise<string> {
+  const name = `test_${randomUUID().replaceAll('-', '')}`;
+  const admin = postgres(serverUrl, { max: 1 });
+  await admin.unsafe(`create database ${name}`).finally(() => admin.end());
+  return new URL(`/${name}`, serverUrl).href;
+}

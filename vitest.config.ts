@@ -1,0 +1,13 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
+  test: {
+    include: ['tests/**/*.test.{ts,tsx}'],
+    globalSetup: 'tests/support/vitest-setup.ts',
+    // Generous, since these only end a hang and a loaded machine must not trip them.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});

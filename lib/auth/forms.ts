@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+export const MIN_PASSWORD = 12;
+export const MAX_PASSWORD = 128;
+
+export const displayName = z
+  .string()
+  .trim()
+  .min(1, 'Give it a name.')
+  .max(100, 'A name has at most 100 characters.')
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'A name cannot hold control characters.');
+
+const email = z.string().trim().toLowerCase().max(254).pipe(z.email('Enter an address such as you@example.com.'));
+const password = z.string().max(MAX_PASSWORD, `A password has at most ${MAX_PASSWORD} characters.`);
+const newPassword = password.min(MIN_PASSWORD, `A password needs at least ${MIN_PASSWORD} characters.`);
+const token = z.string();
+
+export const signInForm = z.object({ email, password });
+export const setupForm = z.object({ token, email, password: newPassword, name: displayName.optional() });
+export const resetForm = z.object({ token, password: newPassword });
+export const demoForm = z.object({ token });
+
+export type SignInForm = z.infer<typeof signInForm>;
+export type SetupForm = z.infer<typeof setupForm>;
+export type ResetForm = z.infer<typeof resetForm>;

@@ -11,7 +11,7 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
   let close: (() => Promise<void>) | undefined;
   try {
     // PGlite would let a second process in, and the two would overwrite each other's rows.
-    const unlock = lockFolder(dataDir);
+    const unlock = await lockFolder(dataDir);
     if (!unlock) throw new Error('it is in use by another Rollcall. Stop that server first');
     const client = new EmbeddedClient(join(dataDir, 'postgres'));
     let closing: Promise<void> | undefined;

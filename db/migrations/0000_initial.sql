@@ -1,0 +1,205 @@
+CREATE TABLE "accounts" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"account_id" text NOT NULL,
+	"provider_id" text NOT NULL,
+	"password" text,
+	"access_token" text,
+	"refresh_token" text,
+	"id_token" text,
+	"access_token_expires_at" timestamp with time zone,
+	"refresh_token_expires_at" timestamp with time zone,
+	"scope" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "keys" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"kind" text NOT NULL,
+	"env" text,
+	"prefix" text NOT NULL,
+	"hash" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"revoked_at" bigint,
+	CONSTRAINT "keys_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "links" (
+	"hash" text PRIMARY KEY NOT NULL,
+	"purpose" text NOT NULL,
+	"user_id" text,
+	"expires_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "secrets" (
+	"name" text PRIMARY KEY NOT NULL,
+	"value" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "sessions" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"token" text NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	"ip_address" text,
+	"user_agent" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "sessions_token_unique" UNIQUE("token")
+);
+--> statement-breakpoint
+CREATE TABLE "sign_in_tries" (
+	"email" text PRIMARY KEY NOT NULL,
+	"tries" integer NOT NULL,
+	"expires_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "users" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"email" text NOT NULL,
+	"email_verified" boolean DEFAULT false NOT NULL,
+	"image" text,
+	"role" text DEFAULT 'viewer' NOT NULL,
+	"env" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "users_email_unique" UNIQUE("email")
+);
+--> statement-breakpoint
+CREATE TABLE "verifications" (
+	"id" text PRIMARY KEY NOT NULL,
+	"identifier" text NOT NULL,
+	"value" text NOT NULL,
+	"expires_at" timestamp with time zone NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "events" (
+	"time" bigint NOT NULL,
+	"digest" bigint NOT NULL,
+	"env" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"event" text NOT NULL,
+	"outcome" text NOT NULL,
+	"agent_id" text,
+	"release" text,
+	"tallies" text[] NOT NULL,
+	"body" text NOT NULL
+) PARTITION BY RANGE ("time");
+--> statement-breakpoint
+CREATE TABLE "horizons" (
+	"name" text PRIMARY KEY NOT NULL,
+	"dropped_before" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "identities" (
+	"sent_time" bigint NOT NULL,
+	"identity" uuid NOT NULL,
+	"expires_at" bigint NOT NULL,
+	CONSTRAINT "identities_sent_time_identity_pk" PRIMARY KEY("sent_time","identity")
+);
+--> statement-breakpoint
+CREATE TABLE "profiles" (
+	"day" bigint NOT NULL,
+	"digest" bigint NOT NULL,
+	"agent" integer NOT NULL,
+	"outcome" text NOT NULL,
+	"release" text,
+	"fields" text NOT NULL,
+	CONSTRAINT "profiles_day_agent_digest_pk" PRIMARY KEY("day","agent","digest")
+);
+--> statement-breakpoint
+CREATE TABLE "signals" (
+	"time" bigint NOT NULL,
+	"digest" bigint NOT NULL,
+	"profile" bigint NOT NULL,
+	"agent" integer NOT NULL,
+	"heartbeat" boolean NOT NULL,
+	"rest" text NOT NULL,
+	CONSTRAINT "signals_agent_time_digest_pk" PRIMARY KEY("agent","time","digest")
+) PARTITION BY RANGE ("time");
+--> statement-breakpoint
+CREATE TABLE "tallies" (
+	"start" bigint NOT NULL,
+	"count" bigint NOT NULL,
+	"grain" integer NOT NULL,
+	"env" text NOT NULL,
+	"metric" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"release" text NOT NULL,
+	"key" text NOT NULL,
+	CONSTRAINT "tallies_key" PRIMARY KEY("env","metric","grain","workspace_id","start","release","key")
+) WITH (fillfactor = 85);
+--> statement-breakpoint
+CREATE TABLE "agents" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "agents_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"env" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"agent_id" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"record" text,
+	"standing" text DEFAULT 'active' NOT NULL,
+	"first_signal_at" bigint,
+	"since" bigint,
+	"down_since" bigint,
+	"due_at" bigint,
+	"due_observed" bigint,
+	"silence_noted" boolean DEFAULT false NOT NULL,
+	"stuck_at" bigint,
+	"retry_due_at" bigint,
+	"flags" text,
+	"host" text,
+	"release" text,
+	CONSTRAINT "agents_name" UNIQUE("env","workspace_id","agent_id")
+) WITH (fillfactor = 60);
+--> statement-breakpoint
+CREATE TABLE "checkpoints" (
+	"agent" integer NOT NULL,
+	"through" bigint NOT NULL,
+	"track" text NOT NULL,
+	CONSTRAINT "checkpoints_agent_through_pk" PRIMARY KEY("agent","through")
+);
+--> statement-breakpoint
+CREATE TABLE "gaps" (
+	"ended_at" bigint PRIMARY KEY NOT NULL,
+	"started_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "observation" (
+	"id" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"seen_at" bigint NOT NULL,
+	"unobserved_ms" bigint DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "outages" (
+	"agent" integer NOT NULL,
+	"started_at" bigint NOT NULL,
+	"ended_at" bigint,
+	"env" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"ending" text NOT NULL,
+	"attempts" integer NOT NULL,
+	"gave_up" boolean NOT NULL,
+	"first_reason" text,
+	"first_http_status" integer,
+	"last_reason" text,
+	"last_http_status" integer,
+	"release" text,
+	CONSTRAINT "outages_agent_started_at_pk" PRIMARY KEY("agent","started_at")
+);
+--> statement-breakpoint
+ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "accounts_user" ON "accounts" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
+CREATE INDEX "events_by_time" ON "events" USING btree ("env","time");--> statement-breakpoint
+CREATE INDEX "events_by_workspace" ON "events" USING btree ("workspace_id","time");--> statement-breakpoint
+CREATE INDEX "signals_by_time" ON "signals" USING btree ("time");--> statement-breakpoint
+CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at");--> statement-breakpoint
+CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");

@@ -1,0 +1,88 @@
+import { boolean, index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
+import { int8 } from '../columns';
+
+// Drizzle cannot say so, but `signals` and `events` are partitioned by day on `time`: see the first migration.
+
+/** Heartbeats and reconnects, as narrow rows: what seldom changes is in `profiles`. */
+export const signals = pgTable(
+  'signals',
+  {
+    time: int8('time').notNull(),
+    digest: int8('digest').notNull(),
+    profile: int8('profile').notNull(),
+    agent: integer('agent').notNull(),
+    heartbeat: boolean('heartbeat').notNull(),
+    rest: text('rest').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.agent, table.time, table.digest] }), index('signals_by_time').on(table.time)],
+);
+
+/** The fields that an agent's signals of one day share. */
+export const profiles = pgTable(
+  'profiles',
+  {
+    day: int8('day').notNull(),
+    digest: int8('digest').notNull(),
+    agent: integer('agent').notNull(),
+    outcome: text('outcome').notNull(),
+    release: text('release'),
+    fields: text('fields').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.day, table.agent, table.digest] })],
+);
+
+/** Every event but heartbeats, whole. */
+export const events = pgTable(
+  'events',
+  {
+    time: int8('time').notNull(),
+    digest: int8('digest').notNull(),
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    event: text('event').notNull(),
+    outcome: text('outcome').notNull(),
+    agentId: text('agent_id'),
+    release: text('release'),
+    /** The `metric:key` tallies that it adds to, so that a range's ragged edges count just as rollups do. */
+    tallies: text('tallies').array().notNull(),
+    body: text('body').notNull(),
+  },
+  (table) => [
+    index('events_by_time').on(table.env, table.time),
+    index('events_by_workspace').on(table.workspaceId, table.time),
+  ],
+);
+
+/** Identities that the key of `signals` cannot guard. `sent_time` leads, so that new keys land together; 0 is no time. */
+export const identities = pgTable(
+  'identities',
+  { sentTime: int8('sent_time').notNull(), identity: uuid('identity').notNull(), expiresAt: int8('expires_at').notNull() },
+  (table) => [primaryKey({ columns: [table.sentTime, table.identity] })],
+);
+
+/** Counts by quarter hour and by day, for each workspace and, under the empty name, for all of them. */
+export const tallies = pgTable(
+  'tallies',
+  {
+    start: int8('start').notNull(),
+    count: int8('count').notNull(),
+    grain: integer('grain').notNull(),
+    env: text('env').notNull(),
+    metric: text('metric').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    release: text('release').notNull(),
+    key: text('key').notNull(),
+  },
+  (table) => [
+    primaryKey({
+      name: 'tallies_key',
+      columns: [table.env, table.metric, table.grain, table.workspaceId, table.start, table.release, table.key],
+    }),
+  ],
+);
+
+/** For `signals` and `events`: the time before which retention has dropped rows. */
+export const horizons = pgTable('horizons', {
+  name: text('name').primaryKey(),
+  droppedBefore: int8('dropped_before').notNull(),
+});

@@ -1,0 +1,74 @@
+import { boolean, index, integer, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import { int8 } from '../columns';
+
+/** Every heartbeat rewrites its agent's row, so no column that changes has an index: updates stay on their page. */
+export const agents = pgTable(
+  'agents',
+  {
+    id: integer('id').primaryKey().generatedAlwaysAsIdentity(),
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    agentId: text('agent_id').notNull(),
+    createdAt: int8('created_at').notNull(),
+    /** The fold's own state, as JSON. Every column below is worked out from it. */
+    record: text('record'),
+    standing: text('standing').notNull().default('active'),
+    firstSignalAt: int8('first_signal_at'),
+    since: int8('since'),
+    downSince: int8('down_since'),
+    dueAt: int8('due_at'),
+    dueObserved: int8('due_observed'),
+    silenceNoted: boolean('silence_noted').notNull().default(false),
+    stuckAt: int8('stuck_at'),
+    retryDueAt: int8('retry_due_at'),
+    /** JSON: until when each flag holds. */
+    flags: text('flags'),
+    host: text('host'),
+    release: text('release'),
+  },
+  (table) => [unique('agents_name').on(table.env, table.workspaceId, table.agentId)],
+);
+
+/** The fold's state after every signal up to `through`: where a replay starts. */
+export const checkpoints = pgTable(
+  'checkpoints',
+  { agent: integer('agent').notNull(), through: int8('through').notNull(), track: text('track').notNull() },
+  (table) => [primaryKey({ columns: [table.agent, table.through] })],
+);
+
+export const outages = pgTable(
+  'outages',
+  {
+    agent: integer('agent').notNull(),
+    startedAt: int8('started_at').notNull(),
+    endedAt: int8('ended_at'),
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    ending: text('ending').notNull(),
+    attempts: integer('attempts').notNull(),
+    gaveUp: boolean('gave_up').notNull(),
+    firstReason: text('first_reason'),
+    firstHttpStatus: integer('first_http_status'),
+    lastReason: text('last_reason'),
+    lastHttpStatus: integer('last_http_status'),
+    release: text('release'),
+  },
+  (table) => [
+    primaryKey({ columns: [table.agent, table.startedAt] }),
+    index('outages_by_start').on(table.env, table.startedAt),
+    index('outages_by_end').on(table.env, table.endedAt),
+  ],
+);
+
+/** One row: when a process last showed that it could store events, and the sum of all gaps ever. */
+export const observation = pgTable('observation', {
+  id: boolean('id').primaryKey().default(true),
+  seenAt: int8('seen_at').notNull(),
+  unobservedMs: int8('unobserved_ms').notNull().default(0),
+});
+
+/** Time in which no process could store events. */
+export const gaps = pgTable('gaps', {
+  endedAt: int8('ended_at').primaryKey(),
+  startedAt: int8('started_at').notNull(),
+});

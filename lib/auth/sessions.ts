@@ -9,8 +9,9 @@ import type { Db } from '@/db/sql';
 import { Problem } from '@/lib/api/problem';
 import { DAY, SECOND } from '@/lib/time';
 import { type Caller, USER_ROLES } from './caller';
-import { MAX_PASSWORD, MIN_PASSWORD, type SignInForm } from './forms';
+import type { SignInForm } from './forms';
 import { deadLink } from './links';
+import { MAX_PASSWORD, MIN_PASSWORD } from './password-length';
 import { loadSecret } from './secret';
 import { hashToken } from './tokens';
 
@@ -86,7 +87,7 @@ export async function createSessions(db: Db, publicUrl: string): Promise<Session
         return (await api.signInEmail({ body, returnHeaders: true })).headers.getSetCookie();
       } catch (error) {
         const wrong = isAPIError(error) && error.body?.code === 'INVALID_EMAIL_OR_PASSWORD';
-        throw wrong ? new Problem(401, 'The email address or the password is wrong.') : error;
+        throw wrong ? new Problem(403, 'The email address or the password is wrong.') : error;
       }
     },
     async start(userId) {

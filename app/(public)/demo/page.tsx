@@ -1,0 +1,33 @@
+import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { EnterDemo } from '@/components/auth/enter-demo';
+import { DeadLink, Panel } from '@/components/auth/panel';
+import { HowToDemo } from '@/components/auth/ways-in';
+import { DEMO_ENV, may } from '@/lib/auth/caller';
+import { findCaller, linkOfPage } from '@/lib/auth/page';
+import type { PageProps } from '@/lib/auth/paths';
+
+export const metadata: Metadata = { title: 'Demo' };
+
+const DEMO_HOME = `/?env=${DEMO_ENV}`;
+
+export default async function DemoPage(page: PageProps): Promise<ReactNode> {
+  const caller = await findCaller();
+  // An admin keeps their own sign-in, and a visitor who opens the link again is simply let through.
+  if (caller && may(caller, 'read', DEMO_ENV)) redirect(DEMO_HOME);
+
+  const link = await linkOfPage('demo', page);
+  if (!link) {
+    return (
+      <DeadLink>
+        <HowToDemo />
+      </DeadLink>
+    );
+  }
+  return (
+    <Panel title="Opening the demo" description="A made-up fleet, kept apart from your own data.">
+      <EnterDemo token={link.token} next={DEMO_HOME} />
+    </Panel>
+  );
+}

@@ -1,0 +1,43 @@
+import type { Metadata } from 'next';
+import { redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { AuthForm } from '@/components/auth/auth-form';
+import { EmailField, PasswordField } from '@/components/auth/fields';
+import { Panel } from '@/components/auth/panel';
+import { HowToDemo, HowToReset, HowToSetUp } from '@/components/auth/ways-in';
+import { findCaller } from '@/lib/auth/page';
+import { type PageProps, safeNext } from '@/lib/auth/paths';
+import { hasAdmin } from '@/lib/auth/users';
+import { getRuntime } from '@/lib/runtime';
+
+export const metadata: Metadata = { title: 'Sign in' };
+
+export default async function SignInPage({ searchParams }: PageProps): Promise<ReactNode> {
+  const next = safeNext((await searchParams).next);
+  const caller = await findCaller();
+  // Someone in the demo may still want to sign in as themselves.
+  if (caller && caller.env === null) redirect(next);
+
+  if (!(await hasAdmin(getRuntime().db))) {
+    return (
+      <Panel title="No admin yet" description="There is no default password, and no open sign-up.">
+        <HowToSetUp />
+        <HowToDemo />
+      </Panel>
+    );
+  }
+  return (
+    <Panel title="Sign in">
+      <AuthForm action="sign-in" submit="Sign in" next={next}>
+        <EmailField />
+        <PasswordField />
+      </AuthForm>
+      <details className="border-t pt-4">
+        <summary className="text-muted hover:text-fg">Lost your password?</summary>
+        <div className="mt-3 grid gap-3">
+          <HowToReset />
+        </div>
+      </details>
+    </Panel>
+  );
+}

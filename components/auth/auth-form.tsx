@@ -1,0 +1,44 @@
+'use client';
+
+import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { FormError } from './form-error';
+import { type AuthAction, useAuthAction } from './use-auth-action';
+
+interface AuthFormProps {
+  action: AuthAction;
+  submit: string;
+  next?: string;
+  token?: string;
+  children: ReactNode;
+}
+
+export function AuthForm({ action, submit, next = '/', token, children }: AuthFormProps): ReactNode {
+  const { mutate, error, isPending, isSuccess } = useAuthAction(action, next);
+  // Until the script has loaded, the browser would send the form itself, to a page that does not take it.
+  const [ready, setReady] = useState(false);
+  useEffect(() => setReady(true), []);
+  const busy = isPending || isSuccess;
+
+  function onSubmit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    if (!busy) mutate({ ...Object.fromEntries(new FormData(event.currentTarget)), token });
+  }
+
+  return (
+    <form method="post" onSubmit={onSubmit} className="grid gap-4">
+      {children}
+      <FormError error={error} />
+      <Button
+        type="submit"
+        variant="primary"
+        size="lg"
+        disabled={!ready}
+        aria-busy={busy}
+        className="aria-busy:opacity-70"
+      >
+        {submit}
+      </Button>
+    </form>
+  );
+}

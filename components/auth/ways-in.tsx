@@ -1,0 +1,29 @@
+import type { ReactNode } from 'react';
+import { CodeBlock } from '@/components/ui/code-block';
+
+export function HowToSetUp(): ReactNode {
+  return (
+    <p>
+      Open the set-up link that Rollcall printed when it started: look in its terminal or log. Each start prints a new
+      one, good for a day, until the admin exists.
+    </p>
+  );
+}
+
+export function HowToReset(): ReactNode {
+  return (
+    <>
+      <p>Run this where Rollcall runs, with the same settings. It prints a link that works once, within an hour.</p>
+      <CodeBlock code="npm run reset-password" label="the command" />
+    </>
+  );
+}
+
+export function HowToDemo(): ReactNode {
+  return (
+    <>
+      <p>For a new link into the demo, stop Rollcall and start it with:</p>
+      <CodeBlock code="npm run demo" label="the command" />
+    </>
+  );
+}

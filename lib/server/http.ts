@@ -1,0 +1,78 @@
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DOORS } from '@/lib/ingest/doors';
+import { receive } from '@/lib/ingest/receive';
+import type { Runtime } from '@/lib/runtime';
+import { SECOND } from '@/lib/time';
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+const DISCARD_FOR_MS = 10 * SECOND;
+const FINISH_WITHIN_MS = 15 * SECOND;
+const TIMEOUTS = {
+  headersTimeout: 20 * SECOND,
+  requestTimeout: 120 * SECOND,
+  connectionsCheckingInterval: 5 * SECOND,
+  // Longer than a load balancer's usual 60 s, or it would send on a connection that is being closed.
+  keepAliveTimeout: 65 * SECOND,
+};
+
+const doors = new Map(Object.entries(DOORS));
+
+/** Closing on unread bytes resets the connection, and a client that is still sending would never see its 401 or 413. */
+async function discard(request: IncomingMessage, chunks: AsyncIterator<Uint8Array>): Promise<void> {
+  const timer = setTimeout(() => request.destroy(), DISCARD_FOR_MS);
+  try {
+    while (!(await chunks.next()).done);
+  } catch {
+    // The client hung up, which it may do once it has the reply.
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Events go straight to `receive`, since Next.js costs several times more a request than storing one does. */
+export function createHttpServer(runtime: Runtime, pages: Handler): { server: Server; close(): Promise<void> } {
+  let underWay = 0;
+  let closing = false;
+  const finished = (): void => void underWay--;
+
+  const handle: Handler = async (request, response) => {
+    const door = request.method === 'POST' ? doors.get(request.url?.split('?', 1)[0] ?? '') : undefined;
+    if (!door) {
+      if (closing) response.shouldKeepAlive = false;
+      return pages(request, response);
+    }
+    const chunks: AsyncIterator<Uint8Array> = request[Symbol.asyncIterator]();
+    const { status, headers, body } = await receive(runtime, door, {
+      authorization: request.headers.authorization,
+      contentType: request.headers['content-type'],
+      body: { [Symbol.asyncIterator]: () => chunks },
+    });
+    if (closing) response.shouldKeepAlive = false;
+    response.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) });
+    if (request.readableEnded) return void response.end(body);
+    response.write(body);
+    await discard(request, chunks);
+    response.end();
+  };
+
+  const server = createServer(TIMEOUTS, (request, response) => {
+    underWay++;
+    response.on('close', finished);
+    handle(request, response).catch((error: unknown) => {
+      runtime.log.error({ err: error }, 'A request failed');
+      response.destroy();
+    });
+  });
+
+  async function close(): Promise<void> {
+    closing = true;
+    server.close();
+    const deadline = performance.now() + FINISH_WITHIN_MS;
+    while (underWay > 0 && performance.now() < deadline) await sleep(20);
+    server.closeAllConnections();
+  }
+
+  return { server, close };
+}

@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { readSettings, type Settings } from '@/lib/settings';
+import manifest from '@/package.json' with { type: 'json' };
+
+interface Invocation {
+  settings: Settings;
+  operands: string[];
+  buildPages: () => Promise<void>;
+}
+
+interface Command {
+  summary: string;
+  operands?: string[];
+  /** Imports its code when run, so that libraries load after NODE_ENV is set. */
+  run: (invocation: Invocation) => Promise<void>;
+}
+
+const COMMANDS: Record<string, Command> = {
+  start: {
+    summary: 'Serve the pages and take events (the default)',
+    run: async ({ settings, buildPages }) => (await import('./serve')).serve(settings, { buildPages }),
+  },
+  demo: {
+    summary: 'Start, with a made-up fleet in the "demo" environment',
+    run: async ({ settings, buildPages }) => (await import('./serve')).serve(settings, { buildPages, demo: true }),
+  },
+  dev: {
+    summary: 'Start, and reload pages as their sources change',
+    run: async ({ settings }) => (await import('./serve')).serve(settings, { dev: true }),
+  },
+  build: {
+    summary: 'Build now, so that the next start is quick',
+    run: ({ buildPages }) => buildPages(),
+  },
+  'reset-password': {
+    summary: 'Print a one-time link that sets a new password',
+    operands: ['[email]'],
+    run: async ({ settings, operands }) => (await import('./reset-password')).resetPassword(settings, operands[0]),
+  },
+};
+
+function help(): string {
+  const line = (usage: string, summary: string): string => `  ${usage.padEnd(26)}${summary}`;
+  return [
+    'Usage: rollcall [command]\n',
+    ...Object.entries(COMMANDS).map(([name, { summary, operands = [] }]) =>
+      line([name, ...operands].join(' '), summary),
+    ),
+    line('--help, --version', 'Print this, or the version'),
+    '\nSettings are environment variables, such as PORT and DATABASE_URL: see docs/settings.md.',
+  ].join('\n');
+}
+
+/** Resolves when the command is over. An error's message is for the person who ran it. */
+export async function main(args: string[], buildPages: () => Promise<void>): Promise<void> {
+  const options = { help: { type: 'boolean', short: 'h' }, version: { type: 'boolean', short: 'v' } } as const;
+  const { values, positionals } = parseArgs({ args, options, strict: false });
+  const [name = 'start', ...operands] = positionals;
+  if (values.help || name === 'help') return console.log(help());
+  if (values.version) return console.log(manifest.version);
+
+  const [option] = Object.keys(values);
+  if (option) throw new Error(`There is no option "${option}". Settings are environment variables, as in PORT=8080.`);
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command) throw new Error(`There is no command "${name}". Try one of: ${Object.keys(COMMANDS).join(', ')}.`);
+  const extra = operands[command.operands?.length ?? 0];
+  if (extra !== undefined) throw new Error(`The command "${name}" does not take "${extra}".`);
+
+  if (existsSync('.env')) process.loadEnvFile('.env');
+  Object.assign(process.env, { NODE_ENV: name === 'dev' ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  await command.run({ settings: readSettings(process.env), operands, buildPages });
+}

@@ -1,0 +1,93 @@
+import { openDatabase } from '@/db/open';
+import { vacuumChangedTables } from '@/db/vacuum';
+import { createAccess } from '@/lib/auth/access';
+import { startDemo } from '@/lib/demo/start';
+import { createIntake } from '@/lib/ingest/intake';
+import { JOBS, type Job } from '@/lib/jobs';
+import { observe } from '@/lib/liveness/observe';
+import { type Runtime, shareRuntime } from '@/lib/runtime';
+import type { Settings } from '@/lib/settings';
+import { MINUTE, SECOND } from '@/lib/time';
+import { type Background, startBackground } from './background';
+import { createHttpServer } from './http';
+import { checkPort, listen } from './listen';
+import { createLog } from './log';
+import { startPages } from './pages';
+
+interface Mode {
+  buildPages?: () => Promise<void>;
+  demo?: boolean;
+  dev?: boolean;
+}
+
+type OnStop = (step: () => Promise<void>) => void;
+
+const STOP_WITHIN_MS = 28 * SECOND;
+const VACUUM: Job = { name: 'vacuum', everyMs: MINUTE, run: ({ db }) => vacuumChangedTables(db) };
+
+/** The cheap checks come first, so that a mistake is reported before the build and not after it. */
+async function start(settings: Settings, mode: Mode, onStop: OnStop): Promise<Runtime> {
+  await checkPort(settings);
+  const { db, close } = await openDatabase(settings);
+  onStop(close);
+  await mode.buildPages?.();
+
+  const base = { db, settings, log: createLog(), now: Date.now };
+  let background: Background | undefined;
+  const runtime: Runtime = {
+    ...base,
+    access: await createAccess(base),
+    intake: createIntake(base),
+    stalledJobs: () => background?.stalled() ?? [],
+  };
+  onStop(() => runtime.intake.close());
+  shareRuntime(runtime);
+
+  const pages = await startPages(settings, mode.dev ?? false);
+  onStop(pages.close);
+  const http = createHttpServer(runtime, pages.handle);
+  await observe(db, runtime.now());
+  await listen(http.server, settings);
+  background = startBackground(settings.databaseUrl ? JOBS : [...JOBS, VACUUM], runtime);
+  const { stop } = background;
+  // Together: once the port is shut, the time no longer counts as observed.
+  onStop(async () => void (await Promise.all([http.close(), stop()])));
+  return runtime;
+}
+
+async function greeting({ settings, access }: Runtime): Promise<string> {
+  const link = await access.setupLink();
+  return [
+    `Rollcall is running at ${settings.publicUrl}`,
+    `Its data is in ${settings.databaseUrl ? 'PostgreSQL' : settings.dataDir}`,
+    ...(link ? [`\nOpen this link to create the admin. It works once:\n  ${link}`] : []),
+  ].join('\n');
+}
+
+async function runDemo(runtime: Runtime, onStop: OnStop): Promise<void> {
+  console.log("\nMaking the demo's history…");
+  const demo = await startDemo(runtime);
+  onStop(() => demo.stop());
+  console.log(`Open this link to see the demo:\n  ${await runtime.access.demoLink()}`);
+}
+
+/** Serves until SIGINT or SIGTERM, then finishes the writes under way. */
+export async function serve(settings: Settings, mode: Mode): Promise<void> {
+  const steps: (() => Promise<void>)[] = [];
+  const onStop: OnStop = (step) => void steps.unshift(step);
+  try {
+    const runtime = await start(settings, mode, onStop);
+    // `on`, not `once`: Ctrl-C arrives twice, from the terminal and from npm.
+    const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+    console.log(await greeting(runtime));
+    if (mode.demo) await Promise.race([runDemo(runtime, onStop), signalled]);
+    await signalled;
+  } finally {
+    setTimeout(() => {
+      console.error(`Rollcall could not stop cleanly in ${STOP_WITHIN_MS / SECOND} s. Acknowledged events are safe.`);
+      process.exit(1);
+    }, STOP_WITHIN_MS).unref();
+    for (const step of [...steps]) await step();
+  }
+  console.log('Rollcall has stopped.');
+}

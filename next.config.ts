@@ -1,0 +1,39 @@
+import type { NextConfig } from 'next';
+
+const CONTENT_POLICY = [
+  "default-src 'self'",
+  // Next.js starts a page with inline scripts, and evaluates code only in development.
+  `script-src 'self' 'unsafe-inline'${process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : ''}`,
+  "style-src 'self' 'unsafe-inline'",
+  "img-src 'self' data: blob:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'self'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+const config: NextConfig = {
+  agentRules: false,
+  poweredByHeader: false,
+  // Or a lock file in a folder above the clone would be taken for the root.
+  turbopack: { root: import.meta.dirname },
+  // `npm test` runs tsc; a start should not wait for it.
+  typescript: { ignoreBuildErrors: true },
+  images: { unoptimized: true },
+  // A running server writes nothing into the folder it was installed in.
+  experimental: { isrFlushToDisk: false, agentUpgrade: false },
+  headers: async () => [
+    {
+      source: '/:path*',
+      headers: [
+        { key: 'Content-Security-Policy', value: CONTENT_POLICY },
+        { key: 'Referrer-Policy', value: 'same-origin' },
+        { key: 'X-Content-Type-Options', value: 'nosniff' },
+        { key: 'X-Frame-Options', value: 'DENY' },
+        { key: 'Permissions-Policy', value: 'camera=(), geolocation=(), microphone=()' },
+      ],
+    },
+  ],
+};
+
+export default config;

@@ -1,0 +1,39 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, run } from './child.mjs';
+import { ensure } from './exclusive.mjs';
+
+/** @type {(file: string) => Record<string, { version?: string, dev?: boolean, optional?: boolean, devOptional?: boolean }>} */
+const packagesIn = (file) =>
+  existsSync(join(ROOT, file)) ? JSON.parse(readFileSync(join(ROOT, file), 'utf8')).packages : {};
+
+/**
+ * Goes by npm's own record of what it installed, so that an install made by hand counts too.
+ * @param {boolean} tools
+ * @returns {boolean}
+ */
+function isInstalled(tools) {
+  const installed = packagesIn('node_modules/.package-lock.json');
+  return Object.entries(packagesIn('package-lock.json')).every(([path, { version, dev, optional, devOptional }]) => {
+    if (!path.includes('node_modules/')) return true;
+    return installed[path] ? installed[path].version === version : optional || devOptional || (dev && !tools);
+  });
+}
+
+/**
+ * @param {{ tools: boolean }} needs Whether the development packages are needed as well.
+ * @returns {Promise<void>}
+ */
+export function install({ tools }) {
+  return ensure(
+    () => isInstalled(tools),
+    async () => {
+      console.log('Installing packages…');
+      // NODE_ENV=production would otherwise leave out the build tools.
+      const args = ['ci', '--include=dev', '--no-audit', '--no-fund'];
+      await run('npm ci', process.platform === 'win32' ? ['cmd', '/c', 'npm', ...args] : ['npm', ...args], {
+        quiet: true,
+      });
+    },
+  );
+}

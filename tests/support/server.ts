@@ -1,0 +1,97 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isBuilt } from '../../scripts/build.mjs';
+import { ROOT } from '../../scripts/child.mjs';
+import { freePort } from './ports';
+
+export const INGEST_KEY = 'ingest-key-for-the-tests-only';
+export const ADMIN_KEY = 'admin-key-for-the-tests-only';
+
+export interface Options {
+  /** Without ROLLCALL_DATA_DIR or DATABASE_URL, the data is in a folder that goes when the process ends. */
+  env?: Record<string, string | undefined>;
+  args?: string[];
+  /** Goes through `npm start`; then `env` must say where the data is. */
+  npm?: boolean;
+}
+
+export interface RollcallProcess {
+  url: string;
+  port: number;
+  child: ChildProcess;
+  /** All of stdout and stderr so far. */
+  output(): string;
+  /** The first match in the output: its first group, if the pattern has one. */
+  waitFor(pattern: RegExp): Promise<string>;
+  /** The exit code, or null after a signal that was not handled. */
+  exited: Promise<number | null>;
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
+}
+
+export interface Rollcall extends RollcallProcess {
+  /** The link that creates the admin, if this start printed one. */
+  setupLink: string | undefined;
+}
+
+/** Runs the real `rollcall` command on a free port, and does not wait for it. */
+export async function spawnRollcall({ env = {}, args = [], npm = false }: Options = {}): Promise<RollcallProcess> {
+  if (!isBuilt()) throw new Error('This test needs a build of the current sources: run `npm run build` first.');
+  const port = Number(env.PORT) || (await freePort());
+  // A folder and settings of its own, so that a developer's .env and real database play no part.
+  const cwd = mkdtempSync(join(tmpdir(), 'rollcall-server-'));
+  const inherited = Object.entries(process.env).filter(([name]) => !/^(ROLLCALL_|VITEST|TEST$|FORCE_COLOR)/.test(name));
+  const child = spawn(
+    npm ? 'npm' : process.execPath,
+    npm ? ['start', '--prefix', ROOT] : [join(ROOT, 'scripts/rollcall.mjs'), ...args],
+    { cwd, env: { ...Object.fromEntries(inherited), DATABASE_URL: '', PORT: String(port), ...env } },
+  );
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on('data', (chunk) => {
+      output += chunk;
+    });
+  }
+  const abandon = () => child.kill();
+  process.on('exit', abandon);
+  let ended = false;
+  const exited = once(child, 'close').then(([code]) => {
+    ended = true;
+    process.off('exit', abandon);
+    rmSync(cwd, { recursive: true, force: true });
+    return code as number | null;
+  });
+
+  return {
+    url: `http://127.0.0.1:${port}`,
+    port,
+    child,
+    exited,
+    output: () => output,
+    async waitFor(pattern) {
+      for (;;) {
+        const match = pattern.exec(output);
+        if (match) return match[1] ?? match[0];
+        if (ended) throw new Error(`Rollcall ended without printing ${pattern}:\n${output}`);
+        await sleep(25);
+      }
+    },
+    stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return exited;
+    },
+  };
+}
+
+/** Resolves once it takes requests. */
+export async function startRollcall(options?: Options): Promise<Rollcall> {
+  const server = await spawnRollcall(options);
+  await server.waitFor(/Rollcall is running at/);
+  return { ...server, setupLink: /create the admin.*\n\s*(\S+)/.exec(server.output())?.[1] };
+}
+
+/** The link that a server started with `args: ['demo']` prints once its history is in. */
+export const demoLink = (server: RollcallProcess): Promise<string> => server.waitFor(/see the demo.*\n\s*(\S+)\n/);

@@ -15,6 +15,7 @@ export function HowToReset(): ReactNode {
     <>
       <p>Run this where Rollcall runs, with the same settings. It prints a link that works once, within an hour.</p>
       <CodeBlock code="npm run reset-password" label="the command" />
+      <p className="text-muted text-xs">With the embedded database, stop Rollcall first and start it again after.</p>
     </>
   );
 }

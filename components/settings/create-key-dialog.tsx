@@ -25,6 +25,8 @@ export function CreateKeyDialog({ onClose }: { onClose: () => void }): ReactNode
   if (data) {
     return (
       <Dialog
+        // A dialog of its own, so that it is announced and focus moves to the copy button.
+        key="created"
         open
         onOpenChange={close}
         title="Copy your key now"

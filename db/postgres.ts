@@ -22,6 +22,8 @@ function connect(url: string, limits: { max: number; query_timeout: number }): D
     connect_timeout: 8,
     queue_timeout: 8,
     cancel_timeout: 2,
+    // The default grows to 20 s, which would go on refusing events long after the database is back.
+    backoff: (retries) => Math.min(0.05 * 2 ** retries, 1),
     onnotice: () => {},
     connection: { application_name: 'rollcall' },
     types: { int8: asNumber(20), numeric: asNumber(1700) },

@@ -32,7 +32,7 @@ function isOrigin(text: string): boolean {
 
 /** A bare `#`, `/` or `?` in a password makes the driver take part of it for the host, and then print it. */
 function isDatabaseUrl(text: string): boolean {
-  const parts = /^postgres(?:ql)?:\/\/(?:[^/?#]*@)?([^/?#@]*)(?:\/[^?#@]*)?(?:\?[^#]*)?$/.exec(text);
+  const parts = /^postgres(?:ql)?:\/\/(?:[^/?#]*@)?([^/?#@]*)(?:\/[^?#@]*)?(?:\?\w+=[^#]*)?$/.exec(text);
   const hosts = parts?.[1]?.split(',');
   return hosts?.every((host) => /^(\[[^\]]+\]|[^:\s]*)(:\d{1,5})?$/.test(host)) ?? false;
 }

@@ -23,7 +23,7 @@ export function HowToReset(): ReactNode {
 export function HowToDemo(): ReactNode {
   return (
     <>
-      <p>For a new link into the demo, stop Rollcall and start it with:</p>
+      <p>For a link into the demo, stop Rollcall and start it with:</p>
       <CodeBlock code="npm run demo" label="the command" />
     </>
   );

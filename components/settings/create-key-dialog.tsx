@@ -9,6 +9,9 @@ import { Dialog } from '@/components/ui/dialog';
 import type { CreatedKey } from '@/lib/auth/replies';
 import { KeyForm } from './key-form';
 
+// The button that had focus goes with the form.
+const focusCopy = (box: HTMLElement | null): void => box?.querySelector('button')?.focus();
+
 export function CreateKeyDialog({ onClose }: { onClose: () => void }): ReactNode {
   const refresh = useRefresh();
   const { data, mutate, error, isPending } = useMutation({
@@ -25,8 +28,6 @@ export function CreateKeyDialog({ onClose }: { onClose: () => void }): ReactNode
   if (data) {
     return (
       <Dialog
-        // A dialog of its own, so that it is announced and focus moves to the copy button.
-        key="created"
         open
         onOpenChange={close}
         title="Copy your key now"
@@ -37,7 +38,9 @@ export function CreateKeyDialog({ onClose }: { onClose: () => void }): ReactNode
           </Button>
         }
       >
-        <CodeBlock code={data.key} label="the key" />
+        <div ref={focusCopy}>
+          <CodeBlock code={data.key} label="the key" />
+        </div>
         <p className="text-muted text-xs">
           Send it in the header <code className="font-mono">Authorization: Bearer KEY</code>.
         </p>

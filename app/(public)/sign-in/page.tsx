@@ -20,7 +20,7 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
 
   if (!(await hasAdmin(getRuntime().db))) {
     return (
-      <Panel title="No admin yet" description="There is no default password, and no open sign-up.">
+      <Panel title="No admin yet" description="There is no default password.">
         <HowToSetUp />
         <HowToDemo />
       </Panel>

@@ -5,7 +5,14 @@ import { ROOT, run } from './child.mjs';
 import { ensure } from './exclusive.mjs';
 
 const FOLDERS = ['app', 'components', 'db', 'lib', 'public', 'scripts'];
-const FILES = ['next.config.ts', 'package.json', 'package-lock.json', 'postcss.config.mjs', 'tsconfig.json'];
+const FILES = [
+  'next.config.ts',
+  'package.json',
+  'package-lock.json',
+  'postcss.config.mjs',
+  'proxy.ts',
+  'tsconfig.json',
+];
 const SERVER_STAMP = join(ROOT, 'dist', 'sources.sha256');
 const PAGES_STAMP = join(ROOT, '.next', 'sources.sha256');
 

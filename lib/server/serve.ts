@@ -1,13 +1,12 @@
 import { openDatabase } from '@/db/open';
-import { vacuumChangedTables } from '@/db/vacuum';
 import { createAccess } from '@/lib/auth/access';
 import { startDemo } from '@/lib/demo/start';
 import { createIntake } from '@/lib/ingest/intake';
-import { JOBS, type Job } from '@/lib/jobs';
+import { JOBS } from '@/lib/jobs';
 import { observe } from '@/lib/liveness/observe';
 import { type Runtime, shareRuntime } from '@/lib/runtime';
 import type { Settings } from '@/lib/settings';
-import { MINUTE, SECOND } from '@/lib/time';
+import { SECOND } from '@/lib/time';
 import { type Background, startBackground } from './background';
 import { createHttpServer } from './http';
 import { checkPort, listen } from './listen';
@@ -23,7 +22,6 @@ interface Mode {
 type OnStop = (step: () => Promise<void>) => void;
 
 const STOP_WITHIN_MS = 28 * SECOND;
-const VACUUM: Job = { name: 'vacuum', everyMs: MINUTE, run: ({ db }) => vacuumChangedTables(db) };
 
 /** The cheap checks come first, so that a mistake is reported before the build and not after it. */
 async function start(settings: Settings, mode: Mode, onStop: OnStop): Promise<Runtime> {
@@ -48,7 +46,7 @@ async function start(settings: Settings, mode: Mode, onStop: OnStop): Promise<Ru
   const http = createHttpServer(runtime, pages.handle);
   await observe(db, runtime.now());
   await listen(http.server, settings);
-  background = startBackground(settings.databaseUrl ? JOBS : [...JOBS, VACUUM], runtime);
+  background = startBackground(JOBS, runtime);
   const { stop } = background;
   // Together: once the port is shut, the time no longer counts as observed.
   onStop(async () => void (await Promise.all([http.close(), stop()])));

@@ -2,7 +2,6 @@ import { sql } from 'drizzle-orm';
 import { expect, it } from 'vitest';
 import { openDatabase } from '@/db/open';
 import { rows } from '@/db/sql';
-import { vacuumChangedTables } from '@/db/vacuum';
 import { describeDrivers, describeOnBoth, freshPlace } from '../support/databases';
 
 describeOnBoth('a database', (context) => {
@@ -54,14 +53,4 @@ describeDrivers('opening', (driver) => {
     await Promise.all(opened.map(({ close }) => close()));
     expect(opened).toHaveLength(driver === 'PGlite' ? 1 : 3);
   });
-});
-
-it('vacuums an embedded table that has changed much, and no other', async () => {
-  const { db, close } = await openDatabase(await freshPlace('PGlite'));
-  await db.execute(sql`create table busy as select generate_series(1, 500) as n; create table calm (n int)`);
-  await db.execute(sql`update busy set n = n + 1`);
-  await vacuumChangedTables(db);
-  const vacuumed = await rows(db, sql`select relname from pg_stat_user_tables where vacuum_count > 0`);
-  await close();
-  expect(vacuumed).toEqual([{ relname: 'busy' }]);
 });

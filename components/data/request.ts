@@ -1,5 +1,5 @@
+import { signInPath } from '@/lib/auth/paths';
 import { SECOND } from '@/lib/time';
-import { withParams } from './url';
 
 const READ_TIMEOUT_MS = 20 * SECOND;
 const WRITE_TIMEOUT_MS = 60 * SECOND;
@@ -35,7 +35,7 @@ async function request(url: string, init: RequestInit, timeoutMs: number): Promi
     throw new ApiError(0, `Rollcall ${cause}.`);
   }
   if (response.ok) return body;
-  if (response.status === 401) location.assign(withParams('/sign-in', { next: location.pathname + location.search }));
+  if (response.status === 401) location.assign(signInPath(location.pathname + location.search));
   throw new ApiError(response.status, detailOf(body) ?? `The server answered HTTP ${response.status}.`);
 }
 

@@ -15,6 +15,12 @@ export interface ApiOptions {
   keepPrevious?: boolean;
 }
 
+/** Reads share one beat, so that a headline and the list below it change together. */
+function untilNextBeat(answeredAt: number, everyMs: number): number {
+  const wait = everyMs - (answeredAt % everyMs);
+  return wait < everyMs / 5 ? wait + everyMs : wait;
+}
+
 /** A live read of `path` in the environment on show. The shell warns when a polled read fails. */
 export function useApi<Reply>(
   path: string,
@@ -27,7 +33,8 @@ export function useApi<Reply>(
     queryKey: ['api', env, url],
     queryFn: ({ signal }) => read<Reply>(url, signal),
     enabled,
-    refetchInterval: everyMs,
+    refetchInterval: ({ state }) =>
+      everyMs && untilNextBeat(Math.max(state.dataUpdatedAt, state.errorUpdatedAt), everyMs),
     refetchIntervalInBackground: background,
     refetchOnWindowFocus: everyMs !== false,
     // A page opened again must not start from what was true minutes ago.

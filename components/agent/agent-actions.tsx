@@ -1,0 +1,28 @@
+import { Archive, ArchiveRestore, List } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { EnvLink } from '@/components/data/env';
+import { useMay } from '@/components/data/use-may';
+import { refOf } from '@/components/fleet/agent-ref';
+import { useRetirement } from '@/components/fleet/use-retirement';
+import { Button, buttonClass } from '@/components/ui/button';
+import type { Agent } from '@/lib/liveness/replies';
+
+export function AgentActions({ agent }: { agent: Agent }): ReactNode {
+  const { run, busy } = useRetirement();
+  const retired = agent.state === 'retired';
+  return (
+    <>
+      {/* From its first signal, or one that has been silent for a day would seem to have no events. */}
+      <EnvLink href="/events" params={{ ...refOf(agent), from: agent.first_reported_at }} className={buttonClass()}>
+        <List aria-hidden />
+        Its events
+      </EnvLink>
+      {useMay('respond') && (
+        <Button disabled={busy} onClick={() => run(retired ? 'restore' : 'retire', [agent])}>
+          {retired ? <ArchiveRestore aria-hidden /> : <Archive aria-hidden />}
+          {retired ? 'Restore' : 'Retire'}
+        </Button>
+      )}
+    </>
+  );
+}

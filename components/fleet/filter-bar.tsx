@@ -1,0 +1,66 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApi } from '@/components/data/use-api';
+import { Button } from '@/components/ui/button';
+import { SearchInput } from '@/components/ui/search-input';
+import { Select } from '@/components/ui/select';
+import type { Facets } from '@/lib/liveness/replies';
+import { FLAGS } from '@/lib/liveness/vocabulary';
+import { SECOND } from '@/lib/time';
+import { DOUBTFUL_FLAGS, FLAG_WORDS } from './flags';
+import { type Filters, isFiltered, type SetFilters } from './use-filters';
+
+type Option = [value: string, name: string];
+
+const FLAG_OPTIONS: Option[] = [
+  [DOUBTFUL_FLAGS.join(','), 'Unsteady'],
+  ...FLAGS.map((flag): Option => [flag, FLAG_WORDS[flag].name]),
+];
+
+const named = (values: string[] = []): Option[] => values.map((value) => [value, value]);
+
+export function FilterBar({ filters, setFilters }: { filters: Filters; setFilters: SetFilters }): ReactNode {
+  const { data } = useApi<Facets>('/api/v1/facets', {}, { everyMs: 30 * SECOND });
+  const selects: [name: keyof Filters, label: string, all: string, options: Option[]][] = [
+    ['workspace_id', 'Workspace', 'All workspaces', named(data?.workspaces)],
+    ['release', 'Release', 'All releases', named(data?.releases)],
+    ['host', 'Host', 'All hosts', named(data?.hosts)],
+    ['flag', 'Flag', 'Any flags', FLAG_OPTIONS],
+  ];
+  return (
+    <div className="grid grid-cols-2 gap-2 px-4 py-3 md:flex md:flex-wrap">
+      <SearchInput
+        label="Search agents"
+        value={filters.q}
+        onChange={(q) => setFilters({ q })}
+        className="col-span-2 md:w-72"
+      />
+      {selects.map(([name, label, all, options]) => {
+        const value = filters[name];
+        const listed = value === '' || options.some(([option]) => option === value);
+        return (
+          <Select
+            key={name}
+            aria-label={label}
+            value={value}
+            onChange={(event) => setFilters({ [name]: event.target.value })}
+            className="md:w-38"
+          >
+            <option value="">{all}</option>
+            {[...options, ...(listed ? [] : named([value]))].map(([option, words]) => (
+              <option key={option} value={option}>
+                {words}
+              </option>
+            ))}
+          </Select>
+        );
+      })}
+      {isFiltered(filters) && (
+        <Button variant="ghost" onClick={() => setFilters(null)} className="col-span-2">
+          <X aria-hidden />
+          Clear filters
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { useRefresh } from '@/components/data/use-api';
+import { usePulse } from '@/components/shell/pulse';
+import { Card } from '@/components/ui/card';
+import { Failed, Loading } from '@/components/ui/states';
+import { Welcome } from '@/components/welcome/welcome';
+import { FleetHeadline } from './fleet-headline';
+import { Roster } from './roster';
+import { isFiltered, useFilters } from './use-filters';
+
+export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
+  const { fleet, error, headline } = usePulse();
+  const [filters] = useFilters();
+  const refresh = useRefresh();
+  const populated = fleet !== undefined && fleet.total > 0;
+  // It stays up after the first agent lands: it holds a key that cannot be shown again.
+  const [welcoming, setWelcoming] = useState(false);
+  if (fleet?.total === 0 && !welcoming) setWelcoming(true);
+  return (
+    <>
+      <FleetHeadline headline={headline} filtered={populated && isFiltered(filters)} />
+      {!fleet && <Card>{error ? <Failed error={error} onRetry={refresh} /> : <Loading rows={8} />}</Card>}
+      {welcoming && <Welcome publicUrl={publicUrl} onDone={populated ? () => setWelcoming(false) : undefined} />}
+      {populated && <Roster />}
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import { formatCount, plural } from '@/components/data/format';
+import type { State } from '@/lib/liveness/vocabulary';
+
+export interface Evidence {
+  counts: Record<State, number>;
+  /** How many of the online agents carry a doubtful flag. */
+  doubtful: number;
+}
+
+export interface Headline {
+  level: 'ok' | 'warn' | 'danger' | 'stale' | 'plain';
+  sentence: string;
+  detail: string;
+  /** For the browser's tab. */
+  short: string;
+}
+
+const are = (count: number): string => (count === 1 ? 'is' : 'are');
+
+function breakdown({ counts, doubtful }: Evidence): string {
+  const parts: [number, string][] = [
+    [counts.stuck, 'running but offline'],
+    [counts.silent, 'silent'],
+    [counts.reconnecting, 'reconnecting'],
+    [counts.unknown, 'not observed'],
+    [counts.online, doubtful > 0 ? `online (${formatCount(doubtful)} unsteady)` : 'online'],
+    [counts.stopped, 'stopped on purpose'],
+    [counts.retired, 'retired'],
+  ];
+  const present = parts.filter(([count]) => count > 0);
+  return `${present.map(([count, words]) => `${formatCount(count)} ${words}`).join(', ')}.`;
+}
+
+function judge(evidence: Evidence): Headline {
+  const { counts, doubtful } = evidence;
+  const offline = counts.stuck + counts.silent + counts.reconnecting;
+  const expected = offline + counts.unknown + counts.online;
+  const detail = breakdown(evidence);
+  const some = (level: Headline['level'], count: number, words: string, short = words): Headline => ({
+    level,
+    sentence: `${formatCount(count)} of ${plural(expected, 'agent')} ${are(count)} ${words}`,
+    detail,
+    short: `${formatCount(count)} ${short}`,
+  });
+
+  if (offline > 0) return some(counts.stuck + counts.silent > 0 ? 'danger' : 'warn', offline, 'offline');
+  if (counts.unknown > 0) return some('warn', counts.unknown, 'not accounted for', 'not observed');
+  if (doubtful > 0) return some('warn', Math.min(doubtful, expected), 'unsteady');
+  if (expected > 0) {
+    const who = counts.stopped > 0 ? 'running agent' : 'agent';
+    const sentence = expected === 1 ? `The one ${who} is online` : `All ${plural(expected, who)} are online`;
+    const rest = counts.stopped + counts.retired > 0;
+    return {
+      level: 'ok',
+      sentence,
+      detail: rest ? detail : 'None is overdue, and none has an open outage.',
+      short: 'All online',
+    };
+  }
+  if (counts.stopped + counts.retired > 0) {
+    return { level: 'plain', sentence: 'No agent is running', detail, short: 'None running' };
+  }
+  const invitation = 'An agent appears here with its first heartbeat.';
+  return { level: 'plain', sentence: 'No agent has reported yet', detail: invitation, short: 'No agents' };
+}
+
+/** Whether all is well, in one sentence. Null while the first reply is on its way. */
+export function writeHeadline(evidence: Evidence | null, stale: boolean): Headline | null {
+  if (!stale) return evidence && judge(evidence);
+  const known = evidence && Object.values(evidence.counts).some((count) => count > 0);
+  const detail = known ? `Last known: ${breakdown(evidence)}` : 'There is no fresh data to go by.';
+  return { level: 'stale', sentence: 'The fleet’s status is unknown', detail, short: 'Out of date' };
+}

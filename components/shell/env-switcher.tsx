@@ -1,0 +1,31 @@
+import { usePathname, useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useEnv, useHref } from '@/components/data/env';
+import { DEFAULT_ENV } from '@/components/data/url';
+import { useApi } from '@/components/data/use-api';
+import { Select } from '@/components/ui/select';
+import type { Caller } from '@/lib/auth/caller';
+import type { Facets } from '@/lib/liveness/replies';
+import { SECOND } from '@/lib/time';
+
+export function EnvSwitcher({ caller }: { caller: Caller }): ReactNode {
+  const env = useEnv();
+  const href = useHref();
+  const router = useRouter();
+  const path = usePathname();
+  const { data } = useApi<Facets>('/api/v1/facets', {}, { everyMs: 30 * SECOND });
+  const allowed = caller.env ? [caller.env] : [DEFAULT_ENV, ...(data?.environments ?? [])];
+  return (
+    <Select
+      aria-label="Environment"
+      value={env}
+      // Filters and agents belong to one environment, so they are left behind.
+      onChange={(event) => router.push(href(path === '/agent' ? '/' : path, { env: event.target.value }))}
+      className="max-w-44"
+    >
+      {[...new Set([...allowed, env])].map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </Select>
+  );
+}

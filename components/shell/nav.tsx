@@ -1,0 +1,38 @@
+import clsx from 'clsx';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { EnvLink } from '@/components/data/env';
+
+const ENTRIES = [
+  { name: 'Fleet', href: '/', also: '/agent' },
+  { name: 'Outages', href: '/outages' },
+  { name: 'Recovery', href: '/recovery' },
+  { name: 'Events', href: '/events' },
+  { name: 'Settings', href: '/settings' },
+];
+
+/** One row of tabs, which scrolls sideways when they do not fit. */
+export function Nav(): ReactNode {
+  const section = `/${usePathname().split('/')[1]}`;
+  return (
+    <nav aria-label="Main" className="gutter">
+      <div className="-mx-2.5 -mb-px flex overflow-x-auto [scrollbar-width:none] sm:gap-1">
+        {ENTRIES.map(({ name, href, also }) => {
+          const current = section === href || section === also;
+          return (
+            <EnvLink
+              key={href}
+              href={href}
+              aria-current={current ? 'page' : undefined}
+              className={clsx('px-2.5 font-medium -outline-offset-2', !current && 'text-muted hover:text-fg')}
+            >
+              <span className={clsx('block border-b-2 pt-1.5 pb-2.5', current ? 'border-fg' : 'border-transparent')}>
+                {name}
+              </span>
+            </EnvLink>
+          );
+        })}
+      </div>
+    </nav>
+  );
+}

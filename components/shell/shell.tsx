@@ -1,0 +1,60 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { AccountMenu } from '@/components/auth/account-menu';
+import { CallerProvider } from '@/components/data/caller';
+import { EnvLink, useEnv } from '@/components/data/env';
+import type { Caller } from '@/lib/auth/caller';
+import { DemoBanner } from './demo-banner';
+import { DisplayMenu } from './display-menu';
+import { EnvSwitcher } from './env-switcher';
+import { FreshnessLabel, StaleBanner } from './freshness-notice';
+import { Nav } from './nav';
+import { PulseContext, useLivePulse } from './pulse';
+import { useTabStatus } from './use-tab-status';
+
+function Frame({ caller, children }: { caller: Caller; children: ReactNode }): ReactNode {
+  const env = useEnv();
+  const pulse = useLivePulse();
+  useTabStatus(pulse.headline);
+  return (
+    <PulseContext value={pulse}>
+      <div data-stale={pulse.freshness.warning !== null}>
+        <header className="border-b bg-surface">
+          <a href="#content" className="not-focus:sr-only absolute z-50 m-2 rounded-md bg-surface px-3 py-2">
+            Skip to the content
+          </a>
+          <div className="gutter flex h-13 items-center gap-1">
+            <EnvLink
+              href="/"
+              className="mr-2 flex shrink-0 items-center gap-2 font-semibold text-[15px] tracking-tight"
+            >
+              <span aria-hidden className="size-6 bg-[url(/icons/plain.svg)] bg-contain" />
+              <span className="max-sm:sr-only">Rollcall</span>
+            </EnvLink>
+            <EnvSwitcher caller={caller} />
+            <div className="grow" />
+            <FreshnessLabel />
+            <DisplayMenu />
+            <AccountMenu caller={caller} />
+          </div>
+          <Nav />
+          <DemoBanner />
+        </header>
+        <StaleBanner />
+        {/* Keyed, so that no selection or new key carries over into another environment. */}
+        <main key={env} id="content" className="gutter grid grid-cols-1 gap-4 pt-6 pb-20">
+          {children}
+        </main>
+      </div>
+    </PulseContext>
+  );
+}
+
+export function Shell({ caller, children }: { caller: Caller; children: ReactNode }): ReactNode {
+  return (
+    <CallerProvider caller={caller}>
+      <Frame caller={caller}>{children}</Frame>
+    </CallerProvider>
+  );
+}

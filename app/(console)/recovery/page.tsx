@@ -1,0 +1,9 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { RecoveryPage } from '@/components/recovery/recovery-page';
+
+export const metadata: Metadata = { title: 'Recovery' };
+
+export default function Page(): ReactNode {
+  return <RecoveryPage />;
+}

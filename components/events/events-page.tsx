@@ -1,0 +1,66 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { useEnv } from '@/components/data/env';
+import { ChoiceFilter } from '@/components/filters/choice-filter';
+import { FilteredPage } from '@/components/filters/filtered-page';
+import { useView } from '@/components/filters/use-view';
+import { SearchInput } from '@/components/ui/search-input';
+import { EVENT_NAMES, OUTCOMES } from '@/lib/events/vocabulary';
+import { EventFeed } from './event-feed';
+import { EVENT_LABELS, outcomeLabel } from './summary';
+
+const ALL_OUTCOMES = [...new Set(Object.values(OUTCOMES).flat())];
+const RULES = { event: EVENT_NAMES, outcome: ALL_OUTCOMES, agent_id: null, q: null };
+
+function outcomesOf(event: string | null): readonly string[] {
+  const name = EVENT_NAMES.find((known) => known === event);
+  return name ? OUTCOMES[name] : ALL_OUTCOMES;
+}
+
+export function EventsPage(): ReactNode {
+  const view = useView(RULES);
+  const env = useEnv();
+  const { range, filters, set } = view;
+  const controls = (
+    <>
+      <ChoiceFilter
+        label="Event"
+        none="All events"
+        value={filters.event}
+        options={EVENT_LABELS}
+        onChange={(event) => set({ event, outcome: outcomesOf(event).find((one) => one === filters.outcome) ?? null })}
+      />
+      <ChoiceFilter
+        label="Outcome"
+        none="Any outcome"
+        value={filters.outcome}
+        options={Object.fromEntries(outcomesOf(filters.event).map((outcome) => [outcome, outcomeLabel(outcome)]))}
+        onChange={(outcome) => set({ outcome })}
+      />
+      <SearchInput
+        label="Agent id"
+        placeholder="Exact agent id"
+        value={filters.agent_id ?? ''}
+        onChange={(text) => set({ agent_id: text.trim() || null })}
+        className="sm:w-36"
+      />
+      <SearchInput
+        label="Search any field"
+        value={filters.q ?? ''}
+        onChange={(text) => set({ q: text || null })}
+        className="sm:w-40 sm:max-w-72 sm:grow"
+      />
+    </>
+  );
+  return (
+    <FilteredPage
+      title="Events"
+      description="Everything that senders reported, newest first."
+      view={view}
+      controls={controls}
+    >
+      <EventFeed key={JSON.stringify([env, range, filters])} view={view} />
+    </FilteredPage>
+  );
+}

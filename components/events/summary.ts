@@ -1,0 +1,72 @@
+import type { StoredEvent } from '@/lib/events/replies';
+import type { EventName } from '@/lib/events/vocabulary';
+
+export const EVENT_LABELS: Record<EventName, string> = {
+  heartbeat: 'Heartbeat',
+  reconnect: 'Reconnect',
+  document_session_open_retry: 'Retried open',
+  workspace_operation: 'Operation',
+};
+
+export const outcomeLabel = (outcome: string): string =>
+  outcome === 'ok' ? 'OK' : outcome.charAt(0).toUpperCase() + outcome.slice(1).replaceAll('_', ' ');
+
+/** A field that is not part of this kind of event is kept as it was sent, so any field may hold anything. */
+export function fieldText(event: StoredEvent, name: string): string | null {
+  const value = event[name];
+  return (typeof value === 'string' && value !== '') || typeof value === 'number' ? String(value) : null;
+}
+
+/** The word that the list's `outcome` filter takes for this event. */
+export function outcomeOf(event: StoredEvent): string {
+  if (event.event === 'heartbeat') {
+    if (event.stopping === true) return 'stopping';
+    return event.ok === false ? 'failed' : 'ok';
+  }
+  if (event.event === 'document_session_open_retry') return event.recovered === true ? 'recovered' : 'exhausted';
+  return fieldText(event, 'outcome') ?? 'unknown';
+}
+
+type Part = [field: string, say?: (text: string) => string];
+
+const CAUSE: Part[] = [['http_status', (status) => `HTTP ${status}`], ['reason']];
+const ms = (text: string): string => `${Math.round(Number(text)).toLocaleString('en')} ms`;
+
+const PARTS: Record<EventName, Part[]> = {
+  heartbeat: [...CAUSE, ['latency_ms', ms], ['host', (host) => `on ${host}`]],
+  reconnect: [
+    ['attempt', (attempt) => `attempt ${attempt}`],
+    ...CAUSE,
+    ['retry_in_ms', (wait) => `next in ${ms(wait)}`],
+    ['controls_dropped', (count) => (count === '0' ? '' : `controls dropped: ${count}`)],
+  ],
+  document_session_open_retry: [['attempts', (count) => `${count} attempt${count === '1' ? '' : 's'}`], ['item_id']],
+  workspace_operation: [
+    ['operation'],
+    ['error_code'],
+    ['error_message'],
+    ['commit_state', (state) => (state === 'unknown' ? 'commit unknown' : '')],
+    ['duration_ms', ms],
+  ],
+};
+
+/** What a row says beyond the event's name and outcome, on one line. */
+export function summarise(event: StoredEvent): string {
+  const parts = PARTS[event.event].map(([field, say]) => {
+    const text = fieldText(event, field);
+    return text !== null && say ? say(text) : text;
+  });
+  if (event.event === 'workspace_operation' && Array.isArray(event.failure_codes)) {
+    parts.splice(1, 0, event.failure_codes.filter((code) => typeof code === 'string').join(', '));
+  }
+  return parts.filter(Boolean).join(' · ').replace(/\s+/g, ' ').slice(0, 300);
+}
+
+const FIRST_FIELDS = ['event', 'time', 'workspace_id', 'agent_id', 'outcome'];
+
+/** What identifies the event, then the rest by name: the database does not keep the sender's order. */
+export function fieldsOf(event: StoredEvent): [name: string, value: unknown][] {
+  const rank = (name: string): number =>
+    FIRST_FIELDS.includes(name) ? FIRST_FIELDS.indexOf(name) : FIRST_FIELDS.length;
+  return Object.entries(event).sort(([a], [b]) => rank(a) - rank(b) || a.localeCompare(b, 'en'));
+}

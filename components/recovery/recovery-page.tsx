@@ -1,0 +1,117 @@
+'use client';
+
+import clsx from 'clsx';
+import { Download, EyeOff } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { type Frame, toFrame, totalMs } from '@/components/charts/slots';
+import { rangeLabel } from '@/components/charts/ticks';
+import { useHref } from '@/components/data/env';
+import { formatDuration, formatTime } from '@/components/data/format';
+import { ChoiceFilter } from '@/components/filters/choice-filter';
+import { FilteredPage } from '@/components/filters/filtered-page';
+import { isMoving } from '@/components/filters/range';
+import { useRangeApi } from '@/components/filters/use-range-api';
+import { useView } from '@/components/filters/use-view';
+import { Button } from '@/components/ui/button';
+import { Card } from '@/components/ui/card';
+import { Loaded } from '@/components/ui/states';
+import { BUCKETS } from '@/lib/api/replies';
+import type { Figures, Recovery } from '@/lib/recovery/replies';
+import { iso } from '@/lib/time';
+import { OperationFigures } from './operation-figures';
+import { OutageFigures } from './outage-figures';
+import type { Report } from './report';
+import { SessionOpenFigures } from './session-open-figures';
+import { WithinFigures } from './within-figures';
+
+const RULES = { bucket: BUCKETS };
+const BUCKET_OPTIONS = Object.fromEntries(BUCKETS.map((bucket) => [bucket, `By ${bucket}`]));
+
+async function download(frame: Frame<Figures>): Promise<void> {
+  // The CSV writer is large, and few visits need it.
+  const { recoveryCsv } = await import('./csv');
+  const href = URL.createObjectURL(new Blob([recoveryCsv(frame)], { type: 'text/csv' }));
+  const name = `recovery-${formatTime(frame.to, frame.zone, 'yyyy-LL-dd-HHmm')}.csv`;
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+export function RecoveryPage(): ReactNode {
+  const view = useView(RULES);
+  const href = useHref();
+  const { range, zone, filters, carried, set } = view;
+  const enabled = view.problems.length === 0;
+  const query = useRangeApi<Recovery>('/api/v1/recovery', range, { ...filters, tz: zone }, { enabled });
+  const { data, isPlaceholderData: outdated } = query;
+  const frame = useMemo(() => data && toFrame<Figures>(data, data.tz), [data]);
+  const rows: Report['rows'] = (path, params, part) =>
+    href(path, { ...carried, ...params, ...(part && { range: null, from: iso(part.from), to: iso(part.to) }) });
+
+  return (
+    <FilteredPage
+      title="Recovery"
+      description="How often agents and workspaces come back without a person."
+      view={view}
+      shown={outdated ? undefined : data}
+      actions={
+        <Button disabled={!frame || outdated} onClick={() => frame && download(frame)}>
+          <Download aria-hidden />
+          Export CSV
+        </Button>
+      }
+      controls={
+        <ChoiceFilter
+          label="Bucket"
+          none="Auto buckets"
+          value={filters.bucket}
+          options={BUCKET_OPTIONS}
+          onChange={(bucket) => set({ bucket })}
+        />
+      }
+    >
+      {data && frame ? (
+        <div
+          aria-busy={outdated}
+          className={clsx('grid grid-cols-1 gap-4', outdated && 'pointer-events-none grayscale')}
+        >
+          <Sections
+            totals={data.totals}
+            previous={data.previous}
+            frame={frame}
+            rows={rows}
+            asOf={isMoving(range) ? frame.to : query.dataUpdatedAt}
+          />
+        </div>
+      ) : (
+        <Card>
+          <Loaded query={query} rows={10}>
+            {() => null}
+          </Loaded>
+        </Card>
+      )}
+    </FilteredPage>
+  );
+}
+
+function Sections(report: Report): ReactNode {
+  const { from, to, zone, bucket, unobserved } = report.frame;
+  return (
+    <>
+      <p className="text-muted text-xs">
+        {rangeLabel({ from, to }, zone)}, by {bucket}. “Before” is {rangeLabel({ from: 2 * from - to, to: from }, zone)}
+        .
+      </p>
+      {unobserved.length > 0 && (
+        <p className="flex gap-2 rounded-lg border bg-subtle px-4 py-2.5">
+          <EyeOff aria-hidden className="mt-0.75 size-3.5 shrink-0 text-muted" />
+          Rollcall was not observing for {formatDuration(totalMs(unobserved))} of this range. The grey bands count as
+          neither up nor down.
+        </p>
+      )}
+      <OutageFigures {...report} />
+      <WithinFigures {...report} />
+      <SessionOpenFigures {...report} />
+      <OperationFigures {...report} />
+    </>
+  );
+}

@@ -1,0 +1,179 @@
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { expect, type Page, test } from '@playwright/test';
+import { demoLink, type Rollcall, spawnRollcall, startRollcall } from '../support/server';
+
+const EMAIL = 'ada@example.com';
+const PASSWORD = 'a long enough password';
+const DEAD = 'This link has been used or has expired';
+
+/** Read from the app's folders, so that a page or route added later is checked too. */
+const addresses = (folder: string, file: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith(file))
+    .map((path) => join('/', dirname(path)));
+
+const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true });
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+const alert = (page: Page, text: string) => page.getByRole('alert').filter({ hasText: text });
+const expectAccessible = async (page: Page) =>
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+async function submit(page: Page, action: string, password: string, email?: string) {
+  await expect(button(page, action)).toBeEnabled();
+  if (email) await page.getByLabel('Email').fill(email);
+  await page.getByLabel('Password').fill(password);
+  await page.keyboard.press('Enter');
+}
+
+test.describe.configure({ mode: 'serial' });
+
+let env: Record<string, string>;
+let server: Rollcall;
+
+test.beforeAll(async () => {
+  env = { ROLLCALL_DATA_DIR: mkdtempSync(join(tmpdir(), 'rollcall-access-')) };
+  server = await startRollcall({ env });
+  env.PORT = String(server.port);
+});
+
+test.afterAll(async () => {
+  await server?.stop();
+  rmSync(env.ROLLCALL_DATA_DIR, { recursive: true, force: true });
+});
+
+test('signed out, every page leads to sign-in and no read is answered', async ({ page, request }) => {
+  const pages = addresses('app/(console)', 'page.tsx');
+  expect(pages).toEqual(expect.arrayContaining(['/', '/settings']));
+  for (const path of pages) {
+    await page.goto(`${server.url}${path}?env=staging`);
+    await expect(page).toHaveURL(`${server.url}/sign-in?${new URLSearchParams({ next: `${path}?env=staging` })}`);
+  }
+  await expect(heading(page, 'No admin yet')).toBeVisible();
+  await expectAccessible(page);
+
+  for (const path of addresses('app/api/v1', 'route.ts')) {
+    expect([401, 405], path).toContain((await request.get(`${server.url}/api/v1${path}`)).status());
+  }
+});
+
+test('the set-up link outlasts a preview, and works once', async ({ page, request }) => {
+  expect((await request.get(server.setupLink)).status()).toBe(200);
+  await page.goto(server.setupLink);
+  await expectAccessible(page);
+  await submit(page, 'Create admin', PASSWORD, EMAIL);
+  await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
+  await page.goto(server.setupLink);
+  await expect(heading(page, DEAD)).toBeVisible();
+});
+
+for (const host of ['127.0.0.1', 'localhost']) {
+  test(`signing in at ${host} returns to the page asked for, and signing out ends it`, async ({ page }) => {
+    const wanted = `http://${host}:${server.port}/settings?env=staging`;
+    await page.goto(wanted);
+    await submit(page, 'Sign in', 'not the password', EMAIL);
+    await expect(alert(page, 'The email address or the password is wrong.')).toBeVisible();
+    await page.getByText('Lost your password?').click();
+    await expect(page.getByText('npm run reset-password')).toBeVisible();
+    await expectAccessible(page);
+
+    await submit(page, 'Sign in', PASSWORD);
+    await expect(page).toHaveURL(wanted);
+    await expect(page.getByText('No keys yet')).toBeVisible();
+    await button(page, `Account: ${EMAIL}`).press('Enter');
+    await expect(page.getByRole('menuitem', { name: 'Sign out' })).toBeFocused();
+    await expectAccessible(page);
+    await page.keyboard.press('Enter');
+    await expect(heading(page, 'Sign in')).toBeVisible();
+    await page.goto(wanted);
+    await expect(heading(page, 'Sign in')).toBeVisible();
+  });
+}
+
+test('a new key is shown once, sends events, and stops when revoked', async ({ page, request }) => {
+  await page.goto(`${server.url}/settings`);
+  await submit(page, 'Sign in', PASSWORD, EMAIL);
+  await expect(page.getByText('No keys yet')).toBeVisible();
+  await button(page, 'New key').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name', { exact: true }).fill('<b>Adapters</b>');
+  await dialog.getByLabel('Environment', { exact: true }).fill('demo');
+  await button(page, 'Create key').click();
+  await expect(alert(page, 'reserved for the demo')).toBeVisible();
+  await expectAccessible(page);
+
+  await dialog.getByLabel('Environment', { exact: true }).fill('staging');
+  await button(page, 'Create key').click();
+  const key = await dialog.getByText(/^rc_ingest_/).innerText();
+  await expect(button(page, 'Copy the key')).toBeFocused();
+  await button(page, 'Done').click();
+  await expect(button(page, 'New key')).toBeFocused();
+  await expect(page.getByRole('row', { name: /<b>Adapters<\/b>/ })).toContainText('staging');
+  await expect(page.locator('body')).not.toContainText(key);
+  await expectAccessible(page);
+
+  const beat = async () => {
+    const data = { event: 'heartbeat', workspace_id: 'w', agent_id: 'a' };
+    const headers = { authorization: `Bearer ${key}` };
+    return (await request.post(`${server.url}/api/v1/events`, { data, headers })).status();
+  };
+  await button(page, 'Revoke <b>Adapters</b>').click();
+  await button(page, 'Cancel').click();
+  expect(await beat()).toBe(200);
+  await button(page, 'Revoke <b>Adapters</b>').click();
+  await button(page, 'Revoke key').click();
+  await expect(page.getByText('No keys yet')).toBeVisible();
+  expect(await beat()).toBe(401);
+});
+
+test('a sign-in outlasts a restart, but not a reset from the command line', async ({ page, browser }) => {
+  await page.goto(`${server.url}/sign-in`);
+  await submit(page, 'Sign in', PASSWORD, EMAIL);
+  await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
+
+  await server.stop();
+  const command = await spawnRollcall({ env, args: ['reset-password'] });
+  const link = await command.waitFor(/(http\S+)\n/);
+  expect(await command.exited).toBe(0);
+  server = await startRollcall({ env });
+  expect(server.setupLink).toBeUndefined();
+  await page.reload();
+  await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
+
+  const elsewhere = await browser.newContext();
+  const other = await elsewhere.newPage();
+  await other.goto(link);
+  await expectAccessible(other);
+  await submit(other, 'Save password', 'another long password');
+  await expect(button(other, `Account: ${EMAIL}`)).toBeVisible();
+  await other.goto(link);
+  await expect(heading(other, DEAD)).toBeVisible();
+  await elsewhere.close();
+
+  // The open page finds out at its next poll.
+  await expect(heading(page, 'Sign in')).toBeVisible();
+});
+
+test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {
+  const demo = await startRollcall({ args: ['demo'] });
+  try {
+    const link = await demoLink(demo);
+    expect((await request.get(link)).status()).toBe(200);
+    for (let visit = 0; visit < 2; visit++) {
+      await page.goto(link, { waitUntil: 'commit' });
+      await expect(page).toHaveURL(`${demo.url}/?env=demo`);
+    }
+    expect((await page.request.get(`${demo.url}/api/v1/agents?env=demo`)).status()).toBe(200);
+    expect((await page.request.get(`${demo.url}/api/v1/agents`)).status()).toBe(403);
+    await page.goto(`${demo.url}/settings`);
+    await expect(page.getByText('Only an admin can manage keys')).toBeVisible();
+
+    await page.goto(demo.setupLink);
+    await submit(page, 'Create admin', PASSWORD, EMAIL);
+    await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
+  } finally {
+    await demo.stop();
+  }
+});

@@ -1,7 +1,6 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useEnv } from '@/components/data/env';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
 import { useView } from '@/components/filters/use-view';
@@ -20,7 +19,6 @@ function outcomesOf(event: string | null): readonly string[] {
 
 export function EventsPage(): ReactNode {
   const view = useView(RULES);
-  const env = useEnv();
   const { range, filters, set } = view;
   const controls = (
     <>
@@ -60,7 +58,7 @@ export function EventsPage(): ReactNode {
       view={view}
       controls={controls}
     >
-      <EventFeed key={JSON.stringify([env, range, filters])} view={view} />
+      <EventFeed key={JSON.stringify([range, filters])} view={view} />
     </FilteredPage>
   );
 }

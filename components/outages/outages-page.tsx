@@ -1,7 +1,6 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { useEnv } from '@/components/data/env';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
 import { useView } from '@/components/filters/use-view';
@@ -25,7 +24,6 @@ const SOURCE: ListSource<OutageList, Outage> = {
 
 export function OutagesPage(): ReactNode {
   const view = useView(RULES);
-  const env = useEnv();
   const { range, filters, set } = view;
   const controls = (
     <>
@@ -60,7 +58,7 @@ export function OutagesPage(): ReactNode {
       controls={controls}
     >
       <LiveList
-        key={JSON.stringify([env, range, filters])}
+        key={JSON.stringify([range, filters])}
         source={SOURCE}
         noun="outage"
         range={range}

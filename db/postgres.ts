@@ -14,7 +14,12 @@ const asNumber = (oid: number): postgres.PostgresType<number> => ({
   serialize: String,
 });
 
-function connect(url: string, limits: { max: number; query_timeout: number }): Database {
+type Session = Partial<postgres.ConnectionParameters>;
+
+/** A replica cut off in mid-transaction would otherwise keep its row locks until TCP gives up, which takes hours. */
+const RELEASE_ABANDONED: Session = { idle_in_transaction_session_timeout: 30_000 };
+
+function connect(url: string, limits: { max: number; query_timeout: number }, session: Session): Database {
   const client = postgres(url, {
     ...limits,
     // PgBouncer's transaction mode cannot keep named statements.
@@ -25,7 +30,7 @@ function connect(url: string, limits: { max: number; query_timeout: number }): D
     // The default grows to 20 s, which would go on refusing events long after the database is back.
     backoff: (retries) => Math.min(0.05 * 2 ** retries, 1),
     onnotice: () => {},
-    connection: { application_name: 'rollcall' },
+    connection: { application_name: 'rollcall', ...session },
     types: { int8: asNumber(20), numeric: asNumber(1700) },
   });
   return { db: drizzle(client), close: () => client.end({ timeout: 5 }) };
@@ -49,14 +54,26 @@ async function withDatabase(database: Database, use: (database: Database) => Pro
   }
 }
 
+/** Checks the server, and returns the session settings that it takes: a pooler refuses those it does not know. */
+async function greet(url: string, session: Session = RELEASE_ABANDONED): Promise<Session> {
+  try {
+    await withDatabase(connect(url, { max: 1, query_timeout: 8 }, session), checkVersion);
+    return session;
+  } catch (error) {
+    const refused = error instanceof Error && error.cause instanceof postgres.PostgresError;
+    if (refused && session === RELEASE_ABANDONED) return greet(url, {});
+    throw error;
+  }
+}
+
 export async function openPostgres(url: string): Promise<Database> {
   try {
-    await withDatabase(connect(url, { max: 1, query_timeout: 8 }), checkVersion);
+    const session = await greet(url);
     // A migration, or the wait for another replica's, may rightly take longer than any query.
-    await withDatabase(connect(url, { max: 1, query_timeout: 0 }), ({ db }) => migrate(db));
+    await withDatabase(connect(url, { max: 1, query_timeout: 0 }, session), ({ db }) => migrate(db));
+    // With the 2 s allowed for cancelling, a hung database becomes an error in 10 s.
+    return connect(url, { max: 10, query_timeout: 8 }, session);
   } catch (error) {
     throw new Error(`Cannot use the database that DATABASE_URL names: ${causeOf(error)}.`);
   }
-  // With the 2 s allowed for cancelling, a hung database becomes an error in 10 s.
-  return connect(url, { max: 10, query_timeout: 8 });
 }

@@ -80,7 +80,7 @@ const variables = z
   });
 
 /** A browser cannot open "every address", so links name the loopback instead. */
-function localUrl(host: string, port: number): string {
+export function localUrl(host: string, port: number): string {
   const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
   const url = `http://${isIP(name) === 6 ? `[${name}]` : name}:${port}`;
   return URL.parse(url)?.origin ?? url;

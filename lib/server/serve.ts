@@ -5,7 +5,7 @@ import { createIntake } from '@/lib/ingest/intake';
 import { JOBS } from '@/lib/jobs';
 import { observe } from '@/lib/liveness/observe';
 import { type Runtime, shareRuntime } from '@/lib/runtime';
-import type { Settings } from '@/lib/settings';
+import { localUrl, type Settings } from '@/lib/settings';
 import { SECOND } from '@/lib/time';
 import { type Background, startBackground } from './background';
 import { createHttpServer } from './http';
@@ -64,7 +64,7 @@ async function greeting({ settings, access }: Runtime): Promise<string> {
 
 async function runDemo(runtime: Runtime, onStop: OnStop): Promise<void> {
   console.log("\nMaking the demo's history…");
-  const demo = await startDemo(runtime);
+  const demo = await startDemo(runtime, localUrl(runtime.settings.host, runtime.settings.port));
   onStop(() => demo.stop());
   console.log(`Open this link to see the demo:\n  ${await runtime.access.demoLink()}`);
 }

@@ -7,15 +7,12 @@ import { Select } from '@/components/ui/select';
 import type { Facets } from '@/lib/liveness/replies';
 import { FLAGS } from '@/lib/liveness/vocabulary';
 import { SECOND } from '@/lib/time';
-import { DOUBTFUL_FLAGS, FLAG_WORDS } from './flags';
+import { FLAG_WORDS } from './flags';
 import { type Filters, isFiltered, type SetFilters } from './use-filters';
 
 type Option = [value: string, name: string];
 
-const FLAG_OPTIONS: Option[] = [
-  [DOUBTFUL_FLAGS.join(','), 'Unsteady'],
-  ...FLAGS.map((flag): Option => [flag, FLAG_WORDS[flag].name]),
-];
+const FLAG_OPTIONS = FLAGS.map((flag): Option => [flag, FLAG_WORDS[flag].name]);
 
 const named = (values: string[] = []): Option[] => values.map((value) => [value, value]);
 

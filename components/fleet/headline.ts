@@ -1,10 +1,11 @@
 import { formatCount, plural } from '@/components/data/format';
-import type { State } from '@/lib/liveness/vocabulary';
+import type { Flag, State } from '@/lib/liveness/vocabulary';
+import { FLAG_WORDS } from './flags';
 
 export interface Evidence {
   counts: Record<State, number>;
-  /** How many of the online agents carry a doubtful flag. */
-  doubtful: number;
+  /** How many online agents carry each doubtful flag. */
+  doubts: [Flag, number][];
 }
 
 export interface Headline {
@@ -17,13 +18,13 @@ export interface Headline {
 
 const are = (count: number): string => (count === 1 ? 'is' : 'are');
 
-function breakdown({ counts, doubtful }: Evidence): string {
+function breakdown({ counts }: Evidence): string {
   const parts: [number, string][] = [
     [counts.stuck, 'running but offline'],
     [counts.silent, 'silent'],
     [counts.reconnecting, 'reconnecting'],
     [counts.unknown, 'not observed'],
-    [counts.online, doubtful > 0 ? `online (${formatCount(doubtful)} unsteady)` : 'online'],
+    [counts.online, 'online'],
     [counts.stopped, 'stopped on purpose'],
     [counts.retired, 'retired'],
   ];
@@ -32,7 +33,8 @@ function breakdown({ counts, doubtful }: Evidence): string {
 }
 
 function judge(evidence: Evidence): Headline {
-  const { counts, doubtful } = evidence;
+  const { counts } = evidence;
+  const doubts = evidence.doubts.filter(([, count]) => count > 0);
   const offline = counts.stuck + counts.silent + counts.reconnecting;
   const expected = offline + counts.unknown + counts.online;
   const detail = breakdown(evidence);
@@ -45,7 +47,11 @@ function judge(evidence: Evidence): Headline {
 
   if (offline > 0) return some(counts.stuck + counts.silent > 0 ? 'danger' : 'warn', offline, 'offline');
   if (counts.unknown > 0) return some('warn', counts.unknown, 'not accounted for', 'not observed');
-  if (doubtful > 0) return some('warn', Math.min(doubtful, expected), 'unsteady');
+  if (doubts.length > 0) {
+    const flagged = doubts.map(([flag, count]) => `${FLAG_WORDS[flag].name}: ${formatCount(count)}.`).join(' ');
+    const sentence = 'No agent is offline, but not all are steady';
+    return { level: 'warn', sentence, detail: `${detail} ${flagged}`, short: 'Unsteady' };
+  }
   if (expected > 0) {
     const who = counts.stopped > 0 ? 'running agent' : 'agent';
     const sentence = expected === 1 ? `The one ${who} is online` : `All ${plural(expected, who)} are online`;

@@ -1,16 +1,15 @@
 import { createContext, useContext, useEffect } from 'react';
 import { followServerClock, useBrowserNow } from '@/components/data/clock';
 import { useApi } from '@/components/data/use-api';
-import { DOUBTFUL_FLAGS } from '@/components/fleet/flags';
 import { type Headline, writeHeadline } from '@/components/fleet/headline';
-import type { AgentList } from '@/lib/liveness/replies';
 import { type Freshness, judgeFreshness } from './freshness';
+import { type Fleet, readFleet } from './read-fleet';
 import { useReads } from './use-reads';
 
 /** The whole environment's status, which no filter touches. */
 export interface Pulse {
   /** Undefined until the first reply. */
-  fleet: AgentList | undefined;
+  fleet: Fleet | undefined;
   error: Error | null;
   headline: Headline | null;
   freshness: Freshness;
@@ -25,19 +24,13 @@ export function usePulse(): Pulse {
 }
 
 export function useLivePulse(): Pulse {
-  const all = useApi<AgentList>('/api/v1/agents', { limit: 1 }, { background: true });
-  const doubtful = useApi<AgentList>(
-    '/api/v1/agents',
-    { limit: 1, state: 'online', flag: DOUBTFUL_FLAGS },
-    { background: true },
-  );
-  const { data: fleet, dataUpdatedAt } = all;
+  const options = { background: true, load: readFleet };
+  const { data: fleet, dataUpdatedAt, error } = useApi<Fleet>('/api/v1/agents', { limit: 1 }, options);
   useEffect(() => {
     if (fleet) followServerClock(Date.parse(fleet.as_of), dataUpdatedAt);
   }, [fleet, dataUpdatedAt]);
 
   const freshness = judgeFreshness(useReads(), fleet?.observing ?? true, useBrowserNow());
   const stale = freshness.warning !== null;
-  const evidence = fleet && doubtful.data ? { counts: fleet.counts, doubtful: doubtful.data.total } : null;
-  return { fleet, error: all.error ?? doubtful.error, headline: writeHeadline(evidence, stale), freshness };
+  return { fleet, error, headline: writeHeadline(fleet ?? null, stale), freshness };
 }

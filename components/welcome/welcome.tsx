@@ -7,14 +7,18 @@ import { Card, Section } from '@/components/ui/card';
 import { Empty, Loaded } from '@/components/ui/states';
 import { DEMO_ENV } from '@/lib/auth/caller';
 import type { EventList } from '@/lib/events/replies';
-import { iso, SECOND } from '@/lib/time';
+import { SECOND } from '@/lib/time';
 import { Arrival } from './arrival';
 import { SendStep } from './send-step';
 
 /** The first screen. `onDone` is given once there is a fleet to look at. */
 export function Welcome({ publicUrl, onDone }: { publicUrl: string; onDone?: () => void }): ReactNode {
-  // From the start of time, since a first event may be an imported one.
-  const latest = useApi<EventList>('/api/v1/events', { limit: 1, from: iso(0) }, { everyMs: 2.5 * SECOND });
+  // From long ago, since a first event may be an imported one.
+  const latest = useApi<EventList>(
+    '/api/v1/events',
+    { limit: 1, from: '2020-01-01T00:00:00Z' },
+    { everyMs: 2.5 * SECOND },
+  );
   if (useEnv() === DEMO_ENV) {
     return onDone ? null : (
       <Card>

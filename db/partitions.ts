@@ -27,7 +27,9 @@ export async function createPartitions(db: Db, table: PartitionedTable, days: re
       const name = nameOf(table, day);
       // Attaching takes a weaker lock than `partition of`, so reads and writes go on meanwhile.
       await tx.execute(sql.raw(`create table ${name} (like ${table})`));
-      await tx.execute(sql.raw(`alter table ${table} attach partition ${name} for values from (${day}) to (${day + DAY})`));
+      await tx.execute(
+        sql.raw(`alter table ${table} attach partition ${name} for values from (${day}) to (${day + DAY})`),
+      );
     }
   });
 }
@@ -47,6 +49,9 @@ export async function dropPartitions(db: Db, table: PartitionedTable, cutoff: nu
 
 /** The time before which the table's rows are gone; 0 while it has lost none. */
 export async function readHorizon(db: Db, table: PartitionedTable): Promise<number> {
-  const [found] = await rows<{ time: number }>(db, sql`select dropped_before as time from horizons where name = ${table}`);
+  const [found] = await rows<{ time: number }>(
+    db,
+    sql`select dropped_before as time from horizons where name = ${table}`,
+  );
   return found?.time ?? 0;
 }

@@ -47,3 +47,17 @@ export function equals(column: SQL, value: string | number | boolean | undefined
 export function contains(column: SQL, text: string | undefined): SQL | undefined {
   return text ? sql`strpos(lower(${column}), lower(${text})) > 0` : undefined;
 }
+
+/** `insert into table (columns) select … from` a list that is named `item`, for the caller to add to. */
+export function insertFrom<Item>(table: string, items: readonly Item[], columns: Columns<Item>): SQL {
+  return sql`insert into ${sql.raw(`${table} (${Object.keys(columns).join(', ')})`)} select * from ${unnest('item', items, columns)}`;
+}
+
+export async function insertAll<Item>(
+  db: Db,
+  table: string,
+  items: readonly Item[],
+  columns: Columns<Item>,
+): Promise<void> {
+  if (items.length > 0) await db.execute(insertFrom(table, items, columns));
+}

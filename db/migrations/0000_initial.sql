@@ -99,7 +99,7 @@ CREATE TABLE "horizons" (
 CREATE TABLE "identities" (
 	"sent_time" bigint NOT NULL,
 	"identity" uuid NOT NULL,
-	"expires_at" bigint NOT NULL,
+	"stored_time" bigint NOT NULL,
 	CONSTRAINT "identities_sent_time_identity_pk" PRIMARY KEY("sent_time","identity")
 );
 --> statement-breakpoint

@@ -14,7 +14,10 @@ export const signals = pgTable(
     heartbeat: boolean('heartbeat').notNull(),
     rest: text('rest').notNull(),
   },
-  (table) => [primaryKey({ columns: [table.agent, table.time, table.digest] }), index('signals_by_time').on(table.time)],
+  (table) => [
+    primaryKey({ columns: [table.agent, table.time, table.digest] }),
+    index('signals_by_time').on(table.time),
+  ],
 );
 
 /** The fields that an agent's signals of one day share. */
@@ -56,7 +59,11 @@ export const events = pgTable(
 /** Identities that the key of `signals` cannot guard. `sent_time` leads, so that new keys land together; 0 is no time. */
 export const identities = pgTable(
   'identities',
-  { sentTime: int8('sent_time').notNull(), identity: uuid('identity').notNull(), expiresAt: int8('expires_at').notNull() },
+  {
+    sentTime: int8('sent_time').notNull(),
+    identity: uuid('identity').notNull(),
+    storedTime: int8('stored_time').notNull(),
+  },
   (table) => [primaryKey({ columns: [table.sentTime, table.identity] })],
 );
 

@@ -1,0 +1,7 @@
+import { route } from '@/lib/api/route';
+import { agentName, readAgent } from '@/lib/liveness/read-agent';
+import { agentDetail } from '@/lib/liveness/replies';
+
+export const GET = route({ right: 'read', query: agentName, reply: agentDetail }, ({ db, env, query, now }) =>
+  readAgent(db, { ...query, env }, now),
+);

@@ -1,0 +1,11 @@
+import { z } from 'zod';
+import { route } from '@/lib/api/route';
+import { DEMO_ENV } from '@/lib/auth/caller';
+import { removeDemo } from '@/lib/demo/remove-demo';
+
+const query = z.object({ env: z.literal(DEMO_ENV, 'Only the demo can be removed: add ?env=demo') });
+
+export const DELETE = route({ right: 'respond', query, reply: z.object({ removed: z.boolean() }) }, async ({ db }) => {
+  await removeDemo(db);
+  return { removed: true };
+});

@@ -1,0 +1,7 @@
+import { route } from '@/lib/api/route';
+import { listOutages, outagesQuery } from '@/lib/liveness/list-outages';
+import { outageList } from '@/lib/liveness/replies';
+
+export const GET = route({ right: 'read', query: outagesQuery, reply: outageList }, ({ db, env, query, now }) =>
+  listOutages(db, env, query, now),
+);

@@ -1,0 +1,63 @@
+import { IANAZone } from 'luxon';
+import { z } from 'zod';
+import { parseTime } from '@/lib/events/parse-time';
+import { Refusal } from '@/lib/events/refusal';
+import { DAY, type Range } from '@/lib/time';
+import { Problem } from './problem';
+import { BUCKETS } from './replies';
+
+/** Parameters that several routes share. */
+export const environmentName = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9._-]{0,39}$/, 'Use 1 to 40 lower-case letters, digits, dots, dashes or underscores');
+
+export const environment = z.object({ env: environmentName.default('production') });
+
+/** The value of an identifier: 200 characters, each of which may take two code units. */
+export const name = z.string().min(1).max(400);
+
+export const paging = {
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .transform((limit) => Math.min(limit, 1000))
+    .default(100),
+  cursor: z.string().optional(),
+};
+
+export const time = z.string().transform((text, context) => {
+  try {
+    // An offset's plus sign reaches us as a space when the caller does not escape it.
+    return Math.floor(parseTime(text.replace(/(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$/, '$1+$2'), 'It') / 1000);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    context.addIssue(error.message);
+    return z.NEVER;
+  }
+});
+
+export const range = { from: time.optional(), to: time.optional() };
+
+export const bucketing = {
+  bucket: z.enum(BUCKETS).optional(),
+  tz: z
+    .string()
+    .refine((zone) => IANAZone.isValidZone(zone), 'Use an IANA zone, such as Europe/Berlin')
+    .default('UTC'),
+};
+
+/** A comma-separated list of known words. */
+export const listOf = <const Words extends readonly string[]>(words: Words): z.ZodType<Words[number][], string> =>
+  z
+    .string()
+    .transform((text) => text.split(','))
+    .pipe(z.array(z.enum(words))) as unknown as z.ZodType<Words[number][], string>;
+
+/** By default the last 24 hours, this very millisecond included. */
+export function resolveRange(query: Partial<Range>, now: number): Range {
+  const to = query.to ?? now + 1;
+  const from = query.from ?? to - DAY;
+  if (from > to) throw new Problem(400, 'from: It must not be later than `to`, which defaults to now.');
+  return { from, to };
+}

@@ -1,0 +1,69 @@
+import type { AgentEvent } from './event';
+import { type Fields, put } from './text';
+
+/** Fields that stay the same from one signal to the next, and so are stored once a day. */
+const STEADY = new Set([
+  'event',
+  'instance_id',
+  'generation',
+  'interval_ms',
+  'host',
+  'service',
+  'release',
+  'labels',
+  'ok',
+  'stopping',
+  'outcome',
+  'http_status',
+  'worker_version_id',
+  'worker_version_tag',
+]);
+
+/** By position, since names would double the size of a healthy heartbeat's row. */
+type Rest = [
+  id?: string | null,
+  latency?: unknown,
+  queueDepth?: unknown,
+  others?: Fields | null,
+  skewMs?: number | null,
+];
+
+export interface PackedSignal {
+  fields: string;
+  rest: string;
+}
+
+export function packSignal(event: AgentEvent, skewMs: number | null): PackedSignal {
+  const { workspace_id: _workspace, agent_id: _agent, id, latency_ms, queue_depth, ...remaining } = event;
+  const steady: Fields = {};
+  let others: Fields | undefined;
+  for (const name in remaining) {
+    if (STEADY.has(name)) steady[name] = remaining[name];
+    else {
+      others ??= {};
+      put(others, name, remaining[name]);
+    }
+  }
+  const rest: Rest = [id, latency_ms, queue_depth, others, skewMs];
+  return {
+    fields: JSON.stringify(steady),
+    rest: JSON.stringify(rest.slice(0, rest.findLastIndex((cell) => cell != null) + 1)),
+  };
+}
+
+export function unpackSignal(
+  { fields, rest }: PackedSignal,
+  name: { workspace_id: string; agent_id: string },
+): { event: AgentEvent; skewMs: number | null } {
+  const [id, latency, queueDepth, others, skewMs] = JSON.parse(rest) as Rest;
+  const steady = JSON.parse(fields) as AgentEvent;
+  const event: Fields = {
+    ...{ event: steady.event, workspace_id: name.workspace_id, agent_id: name.agent_id },
+    ...(id != null && { id }),
+    ...steady,
+    ...(latency != null && { latency_ms: latency }),
+    ...(queueDepth != null && { queue_depth: queueDepth }),
+    ...others,
+  };
+  return { event: event as AgentEvent, skewMs: skewMs ?? null };
+}

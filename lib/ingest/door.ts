@@ -1,0 +1,21 @@
+import type { Problem, Reply } from '@/lib/api/problem';
+import type { Receipt } from './replies';
+
+/** One would-be event, as a door found it. */
+export interface Item {
+  /** The event as it was sent, or the `Refusal` of a line that could not be read. */
+  sent: unknown;
+  line?: number;
+  /** The sender's clock when it sent the batch. */
+  sentAt?: unknown;
+  /** The body held bytes that are not UTF-8. */
+  damaged?: boolean;
+}
+
+/** A way in: a decoder in front of the one ingest path, and the replies that its senders understand. */
+export interface Door {
+  /** May throw a `Problem`, and then nothing of the request is stored. */
+  decode: (bytes: Buffer, contentType: string | undefined) => Iterable<Item>;
+  accept: (receipt: Receipt, contentType: string | undefined) => Reply;
+  refuse: (problem: Problem, contentType: string | undefined) => Reply;
+}

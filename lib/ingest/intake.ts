@@ -1,0 +1,116 @@
+import { Problem } from '@/lib/api/problem';
+import { chunks, sum } from '@/lib/collections';
+import type { Runtime } from '@/lib/runtime';
+import { createCommitter } from './committer';
+import type { Entry } from './entry';
+
+/** A commit holds at most about this many events, so that a large request never keeps a heartbeat waiting long. */
+const COMMIT_SIZE = 1000;
+const MAX_QUEUED_FOR_KEY = 60_000;
+const MAX_QUEUED = 120_000;
+const MAX_HELD_BYTES = 96 * 1024 * 1024;
+
+export interface Intake {
+  /** Resolves after the commit with the number of entries that were new. Rejects with a 429 or a 503. */
+  store: (entries: Entry[], keyId: string) => Promise<number>;
+  /** An account of the memory that one request's body takes. `hold` throws a 429 when there is none left. */
+  reserve: () => { hold: (bytes: number) => void; release: () => void };
+  /** Finishes the writes under way, and refuses new ones. */
+  close: () => Promise<void>;
+}
+
+export interface Parcel {
+  entries: Entry[];
+  resolve: (accepted: number) => void;
+  reject: (problem: Problem) => void;
+}
+
+const busy = (): Problem =>
+  new Problem(429, 'Rollcall has more events waiting than it can hold. Try again shortly.', 1);
+
+/** The queue in front of the database. One commit runs at a time, and takes whatever has gathered meanwhile. */
+export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Intake {
+  const commit = createCommitter(runtime);
+  const lanes = new Map<string, { parcels: Parcel[]; queued: number }>();
+  let heldBytes = 0;
+  let draining = false;
+  let closed = false;
+
+  /** Keys take turns, so that one that floods does not starve another. */
+  function take(): Parcel[] {
+    const taken: Parcel[] = [];
+    let size = 0;
+    // A lane that is set again goes to the end of the map, where this loop meets it once more.
+    for (const [keyId, lane] of lanes) {
+      if (size >= COMMIT_SIZE) break;
+      const parcel = lane.parcels.shift();
+      lanes.delete(keyId);
+      if (!parcel) continue;
+      taken.push(parcel);
+      size += parcel.entries.length;
+      lane.queued -= parcel.entries.length;
+      if (lane.parcels.length > 0) lanes.set(keyId, lane);
+    }
+    return taken;
+  }
+
+  async function drain(): Promise<void> {
+    draining = true;
+    // Lets the requests that have already arrived join the first commit.
+    await new Promise(setImmediate);
+    while (lanes.size > 0) await commit(take());
+    draining = false;
+  }
+
+  function enqueue(entries: Entry[], keyId: string): Promise<number> {
+    if (closed) return Promise.reject(new Problem(503, 'Rollcall is shutting down. Try again shortly.', 2));
+    return new Promise((resolve, reject) => {
+      const lane = lanes.get(keyId) ?? { parcels: [], queued: 0 };
+      lanes.set(keyId, lane);
+      lane.parcels.push({ entries, resolve, reject });
+      lane.queued += entries.length;
+      if (!draining) void drain();
+    });
+  }
+
+  const storing = new Set<Promise<number>>();
+
+  /** One parcel at a time, so that other requests with the same key get in between; oldest first, to spare replays. */
+  async function storeInParts(entries: Entry[], keyId: string): Promise<number> {
+    let accepted = 0;
+    for (const part of chunks(
+      entries.toSorted((a, b) => a.time - b.time),
+      COMMIT_SIZE,
+    ))
+      accepted += await enqueue(part, keyId);
+    return accepted;
+  }
+
+  return {
+    async store(entries, keyId) {
+      if (entries.length === 0) return 0;
+      const queued = lanes.get(keyId)?.queued ?? 0;
+      if (queued >= MAX_QUEUED_FOR_KEY || sum(lanes.values(), (lane) => lane.queued) >= MAX_QUEUED) throw busy();
+      const stored = storeInParts(entries, keyId);
+      storing.add(stored);
+      return stored.finally(() => storing.delete(stored));
+    },
+    reserve() {
+      let own = 0;
+      return {
+        hold(bytes) {
+          own += bytes;
+          heldBytes += bytes;
+          if (heldBytes > MAX_HELD_BYTES) throw busy();
+        },
+        release() {
+          heldBytes -= own;
+        },
+      };
+    },
+    async close() {
+      while (storing.size > 0) await Promise.allSettled(storing);
+      closed = true;
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { isAgentEvent } from '@/lib/events/event';
+import { digestOf, identifier, randomDigest } from '@/lib/events/identity';
+import { type Normalised, normalise } from '@/lib/events/normalise';
+import { parseTime } from '@/lib/events/parse-time';
+import { isBlank } from '@/lib/events/readers';
+import { Refusal } from '@/lib/events/refusal';
+import type { Settings } from '@/lib/settings';
+import { DAY, iso, SECOND } from '@/lib/time';
+import { MAX_EVENTS, tooMany } from './body';
+import type { Item } from './door';
+import type { Entry } from './entry';
+import type { Rejection } from './replies';
+
+const SHIFT_OVER = 5 * SECOND;
+const FLAG_OVER = 30 * SECOND;
+const ITEMS_A_TURN = 500;
+
+export interface Arrival {
+  env: string;
+  time: number;
+  retention: Pick<Settings, 'heartbeatDays' | 'eventDays'>;
+}
+
+export interface Prepared {
+  entries: Entry[];
+  rejected: Rejection[];
+}
+
+/** Normalises a request's events and gives each its time and identity. One that is refused costs only itself. */
+export async function prepare(items: Iterable<Item>, arrival: Arrival): Promise<Prepared> {
+  const identify = identifier(arrival.env);
+  const entries: Entry[] = [];
+  const untimed: Entry[] = [];
+  const rejected: Rejection[] = [];
+  let index = 0;
+
+  for (const item of items) {
+    if (index === MAX_EVENTS) throw tooMany();
+    try {
+      const normalised = read(item);
+      const { time, sentTime, skewMs } = place(normalised, item.sentAt, arrival);
+      const identity = identify(normalised);
+      const digest = identity === null ? randomDigest() : digestOf(identity);
+      const entry = { env: arrival.env, event: normalised.event, time: time ?? 0, sentTime, identity, digest, skewMs };
+      entries.push(entry);
+      if (time === undefined) untimed.push(entry);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      rejected.push({ index, line: item.line, code: error.code, field: error.field, message: error.message });
+    }
+    index += 1;
+    if (index % ITEMS_A_TURN === 0) await letOthersRun();
+  }
+
+  untimed.forEach((entry, position) => {
+    entry.time = arrival.time - (untimed.length - 1 - position);
+  });
+  return { entries, rejected };
+}
+
+function read({ sent, damaged }: Item): Normalised {
+  if (sent instanceof Refusal) throw sent;
+  const normalised = normalise(sent);
+  if (damaged && JSON.stringify(sent).includes('\ufffd')) {
+    throw new Refusal('invalid_json', 'The event holds bytes that are not UTF-8. Save or send it as UTF-8.');
+  }
+  return normalised;
+}
+
+/** An undefined `time` stands for arrival. */
+function place(
+  { event, sentMicros }: Normalised,
+  sentAt: unknown,
+  arrival: Arrival,
+): Pick<Entry, 'sentTime' | 'skewMs'> & { time?: number } {
+  const flagged = (ahead: number): number | null => (Math.abs(ahead) > FLAG_OVER ? ahead : null);
+  const ahead = isBlank(sentAt) ? 0 : Math.floor(parseTime(sentAt, 'sent_at') / 1000) - arrival.time;
+  if (sentMicros === undefined) return { sentTime: 0, skewMs: flagged(ahead) };
+
+  const sentTime = Math.floor(sentMicros / 1000);
+  const time = Math.abs(ahead) > SHIFT_OVER ? sentTime - ahead : sentTime;
+  if (time > arrival.time) return { sentTime, skewMs: flagged(ahead) ?? flagged(time - arrival.time) };
+
+  const days = isAgentEvent(event) ? arrival.retention.heartbeatDays : arrival.retention.eventDays;
+  if (time < arrival.time - days * DAY) {
+    throw new Refusal(
+      'too_old',
+      `Its time, ${iso(time)}, is past the ${days} days for which it would be kept.`,
+      'time',
+    );
+  }
+  return { time, sentTime, skewMs: flagged(ahead) };
+}

@@ -1,0 +1,25 @@
+import { noteSilences } from '@/lib/liveness/note-silences';
+import { observe } from '@/lib/liveness/observe';
+import { OBSERVE_EVERY_MS } from '@/lib/liveness/observed';
+import { applyRetention } from '@/lib/retention/apply-retention';
+import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
+import type { Runtime } from '@/lib/runtime';
+import { HOUR, MINUTE, SECOND } from '@/lib/time';
+
+export interface Job {
+  name: string;
+  everyMs: number;
+  run: (runtime: Runtime) => Promise<void>;
+}
+
+/** The background work. Every replica runs all of it. */
+export const JOBS: Job[] = [
+  { name: 'observe', everyMs: OBSERVE_EVERY_MS, run: ({ db, now }) => observe(db, now()) },
+  { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
+  { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
+  {
+    name: 'vacuum',
+    everyMs: 5 * MINUTE,
+    run: async ({ db, settings }) => (settings.databaseUrl ? undefined : vacuumEmbedded(db)),
+  },
+];

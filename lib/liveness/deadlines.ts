@@ -1,0 +1,58 @@
+import { MINUTE } from '@/lib/time';
+import { FLAPPING_OUTAGES, type Present } from './fold';
+import { type Observed, observedClock } from './observed';
+import { OVERDUE_INTERVALS, STUCK_INTERVALS } from './track';
+import type { Flag } from './vocabulary';
+
+const FLAPPING_WINDOW = 30 * MINUTE;
+const INSTANCE_WINDOW = 10 * MINUTE;
+const CRASH_LOOP_INSTANCES = 4;
+const FOR_EVER = Number.MAX_SAFE_INTEGER;
+
+/** The moments at which an agent's state and flags change if it sends nothing more. Reads compare them with the clock. */
+export interface Deadlines {
+  standing: 'active' | 'stopped' | 'retired';
+  /** Since when it is online, stopped or retired. */
+  since: number;
+  /** Since when it is offline, should it be. */
+  downSince: number;
+  dueAt: number;
+  dueObserved: number;
+  stuckAt: number | null;
+  /** After this, a stuck agent is `not_retrying`. */
+  retryDueAt: number;
+  flagsUntil: Partial<Record<Flag, number>>;
+}
+
+export function deadlinesOf(state: Present, observed: Observed, now: number): Deadlines {
+  const { track, outage, retiredAt } = state;
+  const { intervalMs, reconnect } = track;
+  const lastAt = track.last?.at ?? now;
+  const open = outage?.ending === 'open' ? outage : undefined;
+  const patience = STUCK_INTERVALS * intervalMs;
+  return {
+    standing: retiredAt !== undefined ? 'retired' : track.last?.stop ? 'stopped' : 'active',
+    since: retiredAt ?? track.since ?? lastAt,
+    downSince: track.outage?.startedAt ?? lastAt + intervalMs,
+    dueAt: lastAt + OVERDUE_INTERVALS * intervalMs,
+    dueObserved: observedClock(observed, lastAt) + OVERDUE_INTERVALS * intervalMs,
+    stuckAt: open ? (open.gaveUp ? 0 : open.startedAt + patience) : null,
+    retryDueAt: reconnect ? Math.max(reconnect.at + patience, reconnect.retryAt ?? 0) : 0,
+    flagsUntil: Object.fromEntries(Object.entries(flagsUntil(state)).filter(([, until]) => until >= now)),
+  };
+}
+
+function flagsUntil({ track, outage }: Present): Record<Exclude<Flag, 'not_retrying'>, number> {
+  const holds = (condition: unknown): number => (condition ? FOR_EVER : 0);
+  const after = (time: number | undefined, window: number): number => (time === undefined ? 0 : time + window);
+  const births = track.instances.filter(({ stopped }) => !stopped).map(({ firstAt }) => firstAt);
+  return {
+    never_joined: holds(track.acceptedAt === undefined),
+    gave_up: holds(outage?.ending === 'open' && outage.gaveUp),
+    flapping: after(track.starts.at(-FLAPPING_OUTAGES), FLAPPING_WINDOW),
+    crash_loop: after(births.sort((a, b) => a - b).at(-CRASH_LOOP_INSTANCES), INSTANCE_WINDOW),
+    duplicate: after(track.twinsAt, INSTANCE_WINDOW),
+    clock_skew: holds(track.skewMs !== undefined),
+    controls_dropped: holds(track.controlsDropped),
+  };
+}

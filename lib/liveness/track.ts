@@ -1,0 +1,73 @@
+import type { Ending } from './vocabulary';
+
+export const DEFAULT_INTERVAL_MS = 30_000;
+export const OVERDUE_INTERVALS = 3;
+export const STUCK_INTERVALS = 4;
+
+export interface Cause {
+  reason?: string;
+  status?: number;
+}
+
+export interface Outage {
+  startedAt: number;
+  /** False while it is one failed heartbeat, which may yet be a blip. */
+  confirmed: boolean;
+  /** The instance whose return makes it `recovered`. */
+  instance: string;
+  release?: string;
+  attempts: number;
+  gaveUp: boolean;
+  first: Cause;
+  last: Cause;
+  causes: (Cause & { count: number })[];
+}
+
+export interface EndedOutage extends Outage {
+  endedAt: number | null;
+  ending: Ending;
+}
+
+export interface Instance {
+  id: string;
+  firstAt: number;
+  lastAt: number;
+  acceptedAt?: number;
+  generation?: number;
+  stopped?: true;
+}
+
+/** All that the fold remembers about an agent. Stored as JSON, so a change here is a change of format. */
+export interface Track {
+  /** The time of the latest signal folded, stale ones included; -1 before the first. */
+  through: number;
+  /** Signals folded since the last checkpoint. */
+  unsaved: number;
+  firstAt?: number;
+  /** The latest signal that counted. */
+  last?: { at: number; instance: string; stop?: true };
+  acceptedAt?: number;
+  /** When it last came online or stopped. */
+  since?: number;
+  intervalMs: number;
+  host?: string;
+  release?: string;
+  labels?: Record<string, string>;
+  skewMs?: number;
+  outage?: Outage;
+  /** When its latest outages began; as many as `flapping` needs. */
+  starts: number[];
+  instances: Instance[];
+  /** When a newer instance was last accepted with an older one accepted after it. */
+  twinsAt?: number;
+  reconnect?: { at: number; retryAt?: number };
+  controlsDropped?: true;
+}
+
+export const newTrack = (): Track => ({
+  through: -1,
+  unsaved: 0,
+  intervalMs: DEFAULT_INTERVAL_MS,
+  starts: [],
+  instances: [],
+});

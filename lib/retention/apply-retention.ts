@@ -1,0 +1,49 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { dropPartitions, readHorizon } from '@/db/partitions';
+import { type Db, rows } from '@/db/sql';
+import { expiredIdentities } from '@/lib/ingest/claim-identities';
+import type { Settings } from '@/lib/settings';
+import { DAY, floorTo, HOUR } from '@/lib/time';
+
+/** Keeps a day a little longer than ingest accepts events for it, so that none is stored into a day that is going. */
+const GRACE = HOUR;
+const BATCH = 20_000;
+
+/** Removes what is past its time. Agents and open outages stay for ever. */
+export async function applyRetention(
+  db: Db,
+  { heartbeatDays, eventDays, historyDays }: Pick<Settings, 'heartbeatDays' | 'eventDays' | 'historyDays'>,
+  now: number,
+): Promise<void> {
+  const cutoff = (days: number): number => floorTo(now - days * DAY - GRACE, DAY);
+  await dropPartitions(db, 'signals', cutoff(heartbeatDays));
+  await dropPartitions(db, 'events', cutoff(eventDays));
+
+  const horizon = await readHorizon(db, 'signals');
+  await deleteWhere(db, 'profiles', sql`day < ${horizon}`);
+  // Each agent's last checkpoint before the horizon is where a replay of its oldest signals starts.
+  await deleteWhere(
+    db,
+    'checkpoints',
+    sql`through < ${horizon} and exists (select from checkpoints later
+          where later.agent = checkpoints.agent and later.through > checkpoints.through and later.through < ${horizon})`,
+  );
+  await deleteWhere(db, 'identities', expiredIdentities(cutoff(Math.max(heartbeatDays, eventDays)), now));
+  await deleteWhere(db, 'outages', sql`ended_at < ${cutoff(historyDays)}`);
+  await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
+  await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
+}
+
+/** In small transactions, so that ingest is never held up for long. */
+async function deleteWhere(db: Db, name: string, condition: SQL): Promise<void> {
+  const table = sql.identifier(name);
+  for (let deleted = BATCH; deleted === BATCH; ) {
+    const [result] = await rows<{ count: number }>(
+      db,
+      sql`with gone as (
+            delete from ${table} where ctid = any(array(select ctid from ${table} where ${condition} limit ${BATCH})) returning 1)
+          select count(*) from gone`,
+    );
+    deleted = result?.count ?? 0;
+  }
+}

@@ -1,0 +1,180 @@
+import { exec } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect, type Page, test } from '@playwright/test';
+import { HOUR, MINUTE } from '../../lib/time';
+import { INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
+import { agentRows, button, expectAccessible, headline, setUpAdmin } from './console';
+
+const MARKUP = '<img src=x onerror="document.title=1"> & <b>co</b>/?#';
+const OFFLINE = '2 of 63 agents are offline';
+
+test.describe.configure({ mode: 'serial' });
+
+let server: Rollcall;
+let page: Page;
+const crashes: Error[] = [];
+
+async function report(...events: object[]) {
+  const response = await fetch(`${server.url}/api/v1/events`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${INGEST_KEY}` },
+    body: JSON.stringify(
+      events.map((event) => ({ event: 'heartbeat', workspace_id: 'docs', interval_ms: HOUR, ...event })),
+    ),
+  });
+  expect(await response.json()).toMatchObject({ accepted: events.length });
+}
+
+const gaveUp = (agent_id: string) => ({ event: 'reconnect', outcome: 'gave_up', http_status: 429, agent_id });
+const row = (name: string) => agentRows(page).filter({ hasText: name });
+const count = (state: string) =>
+  page.getByRole('group', { name: 'Filter by state' }).getByRole('button', { name: state });
+const staleWarning = () => page.getByRole('alert').filter({ hasText: 'This page is out of date' });
+
+test.beforeAll(async ({ browser }) => {
+  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY } });
+  page = await (await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] })).newPage();
+  page.on('pageerror', (error) => crashes.push(error));
+  await setUpAdmin(page, server);
+});
+
+test.afterEach(() => expect(crashes).toEqual([]));
+
+test.afterAll(async () => {
+  await page?.context().close();
+  await server?.stop('SIGKILL');
+});
+
+test('a Worker event is shown on the empty screen, and is no sign that agents are well', async () => {
+  await expect(page.getByText('Waiting for the first event')).toBeVisible();
+  await expectAccessible(page);
+  await report({ event: 'workspace_operation', operation: 'edit', outcome: 'success' });
+  await expect(page.getByText('Operation received')).toBeVisible();
+  await expect(headline(page)).toHaveText('No agent has reported yet');
+});
+
+test('the empty screen’s curl line works in a shell, in the environment on show', async () => {
+  await page.goto(`${server.url}/?env=staging`);
+  await button(page, 'Create a key and fill it in').click();
+  await expect(page.getByText('The line now holds a new ingest key')).toBeVisible();
+  await button(page, 'Copy the command').click();
+  const { stdout } = await promisify(exec)(await page.evaluate(() => navigator.clipboard.readText()));
+  expect(JSON.parse(stdout)).toMatchObject({ accepted: 1 });
+  await expect(page.getByText('Heartbeat received')).toBeVisible();
+  await expect(row('my-first-agent')).toContainText('Online');
+  const { keys } = await (await page.request.get(`${server.url}/api/v1/keys`)).json();
+  expect(keys.filter((key) => key.source === 'created')).toHaveLength(1);
+});
+
+test('an agent that was never accepted is not all well', async () => {
+  await report({ agent_id: 'newcomer', ok: false });
+  await page.getByLabel('Environment').selectOption('production');
+  await expect(headline(page)).toHaveText('No agent is offline, but not all are steady');
+  await expect(row('newcomer')).toContainText('Never joined');
+});
+
+test('broken agents come first, and the list pages, searches and filters', async () => {
+  const healthy = Array.from({ length: 60 }, (_, n) => ({
+    agent_id: `writer-${n}`,
+    host: `box-${n % 3}`,
+    release: n < 5 ? '1.9' : '1.8',
+  }));
+  const dead = { agent_id: 'sleeper', interval_ms: MINUTE, time: Date.now() - 30 * HOUR };
+  await report(...healthy, dead, { ...gaveUp(MARKUP), host: 'box-0' });
+  await expect(headline(page)).toHaveText(OFFLINE);
+  await expect(agentRows(page).nth(0)).toContainText('Running but offline');
+  await expect(agentRows(page).nth(1)).toContainText('Silent');
+  await expect(agentRows(page)).toHaveCount(50);
+  await button(page, 'Next').click();
+  await expect(agentRows(page)).toHaveCount(13);
+
+  await page.getByLabel('Search agents').fill('writer-1');
+  await expect(agentRows(page)).toHaveCount(11);
+  await page.reload();
+  await page.getByRole('combobox', { name: 'Release' }).selectOption('1.9');
+  await expect(agentRows(page)).toHaveCount(1);
+  await expect(headline(page)).toHaveText(OFFLINE);
+  await count('Silent').click();
+  await expect(page.getByText('No agent matches these filters')).toBeVisible();
+  await button(page, 'Clear filters').click();
+  await expect(agentRows(page)).toHaveCount(50);
+});
+
+test('copy and export hold every match, not one page', async () => {
+  await page.goto(`${server.url}/?release=1.8`);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Export CSV' }).click(),
+  ]);
+  const csv = readFileSync(await download.path(), 'utf8');
+  expect(csv.match(/writer-\d+/g)).toHaveLength(55);
+  await button(page, 'Copy CSV').click();
+  await expect
+    .poll(async () => (await page.evaluate(() => navigator.clipboard.readText())).match(/writer-\d+/g))
+    .toHaveLength(55);
+});
+
+test('markup in a name stays text, and both pages are accessible wide and narrow', async () => {
+  await page.goto(server.url);
+  for (const width of [390, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    await expect(agentRows(page)).toHaveCount(50);
+    await expectAccessible(page);
+    await page.getByRole('link', { name: MARKUP }).click();
+    await expect(headline(page)).toHaveText(MARKUP);
+    await expect(page.getByRole('region', { name: 'Others on this host' })).toContainText('writer-0');
+    await expect(page.locator('main img, main b')).toHaveCount(0);
+    await expectAccessible(page);
+    await page.goBack();
+  }
+});
+
+test('retiring can be undone from the toast and from the agent’s page', async () => {
+  await row('sleeper').getByRole('checkbox').check();
+  await row(MARKUP).getByRole('checkbox').check();
+  await button(page, 'Retire').click();
+  await expect(count('Retired')).toHaveText('Retired 2');
+  await button(page, 'Undo').click();
+  await expect(count('Retired')).toHaveText('Retired 0');
+
+  await page.getByRole('link', { name: 'sleeper' }).click();
+  const verdict = page.getByRole('region', { name: 'Verdict' });
+  await expect(verdict).toContainText('Silent');
+  await button(page, 'Retire').click();
+  await expect(verdict).toContainText('Retired');
+  await button(page, 'Restore').click();
+  await expect(verdict).toContainText('Silent');
+});
+
+test('rows keep their places under the pointer, and are sorted when it leaves', async () => {
+  await page.goto(`${server.url}/?release=1.9`);
+  await expect(agentRows(page)).toHaveCount(5);
+  const last = await agentRows(page).last().getByRole('link').innerText();
+  await agentRows(page).first().hover();
+  await report({ ...gaveUp(last), release: '1.9' });
+  await expect(agentRows(page).last()).toContainText('Running but offline');
+  await page.mouse.move(0, 0);
+  await expect(agentRows(page).first()).toContainText(last);
+});
+
+test('a server that hangs or dies is announced, and nothing stays green', async () => {
+  const colour = () =>
+    row('Online')
+      .first()
+      .locator('svg')
+      .first()
+      .evaluate((icon) => getComputedStyle(icon).color);
+  const green = await colour();
+  server.child.kill('SIGSTOP');
+  await expect(staleWarning()).toContainText('not answering');
+  server.child.kill('SIGCONT');
+  await expect(staleWarning()).toBeHidden();
+
+  await server.stop('SIGKILL');
+  await expect(staleWarning()).toContainText('cannot be reached');
+  await expect(headline(page)).toHaveText('The fleet’s status is unknown');
+  await expect(page).toHaveTitle(/^Out of date/);
+  expect(await colour()).not.toBe(green);
+  await expectAccessible(page);
+});

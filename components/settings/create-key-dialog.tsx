@@ -38,7 +38,7 @@ export function CreateKeyDialog({ onClose }: { onClose: () => void }): ReactNode
           </Button>
         }
       >
-        <div ref={focusCopy}>
+        <div ref={focusCopy} className="tracking-tight">
           <CodeBlock code={data.key} label="the key" />
         </div>
         <p className="text-muted text-xs">

@@ -78,7 +78,7 @@ describeOnBoth('keys', (context) => {
     [{ kind: 'admin', env: 'staging' }, 'every environment'],
     [{ kind: 'root' }, 'kind'],
     [{ kind: 'read', name: ' ' }, 'name'],
-    [{ kind: 'read', name: 'a\u0000b' }, 'control characters'],
+    [{ kind: 'read', name: 'a\nb' }, 'control characters'],
   ])('refuses to create %j', async (body, cause) => {
     expect(await ask(body)).toMatchObject({ status: 400, body: { detail: expect.stringContaining(cause) } });
   });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ROOT, run } from './child.mjs';
 import { ensure } from './exclusive.mjs';
@@ -78,5 +79,7 @@ export function buildPages() {
       quiet: true,
       env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
     });
+    // In a container Next.js leaves this folder, empty. One that holds anything stays.
+    await rmdir(join(ROOT, 'cache')).catch(() => {});
   });
 }

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Check, CircleSlash, type LucideIcon, OctagonAlert, RefreshCw, Square, X } from 'lucide-react';
+import { Check, type LucideIcon, OctagonAlert, RefreshCw, Square, WifiOff, X } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import { formatCause, formatCount, formatDuration } from '@/components/data/format';
 import { useApi } from '@/components/data/use-api';
@@ -28,7 +28,7 @@ function Step({ look: [words, tone, Icon], entry }: { look: Look; entry?: Timeli
   const length = entry ? Date.parse(entry.to) - Date.parse(entry.from) : 0;
   const notes = entry && [formatCause(entry.reason, entry.http_status), entry.release, entry.instance_id];
   return (
-    <li className="relative flex gap-3 pb-3 before:absolute before:inset-y-0 before:left-2.5 before:border-l last:pb-0 last:before:hidden">
+    <li className="relative flex gap-3 pb-3 before:absolute before:inset-y-0 before:left-2.5 before:border-line-strong before:border-l last:pb-0 last:before:hidden">
       <span
         className={clsx(
           'relative grid size-5.25 shrink-0 place-items-center rounded-full',
@@ -47,7 +47,7 @@ function Step({ look: [words, tone, Icon], entry }: { look: Look; entry?: Timeli
             </Badge>
           )}
           {entry && (
-            <span className="text-muted text-xs sm:ml-auto">
+            <span className="text-muted text-xs max-sm:w-full sm:ml-auto">
               <ExactTime time={entry.from} />
             </span>
           )}
@@ -82,9 +82,7 @@ export function Timeline({ agent }: { agent: AgentRef }): ReactNode {
               <Fragment key={index}>
                 <Step look={lookOf(entry)} entry={entry} />
                 {entry.silence_before_ms !== null && (
-                  <Step
-                    look={[`Nothing heard for ${formatDuration(entry.silence_before_ms)}`, 'silent', CircleSlash]}
-                  />
+                  <Step look={[`Nothing heard for ${formatDuration(entry.silence_before_ms)}`, 'silent', WifiOff]} />
                 )}
               </Fragment>
             ))}

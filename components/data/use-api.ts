@@ -42,7 +42,9 @@ export function useApi<Reply>(
     queryFn: ({ signal }) => load(url, signal),
     enabled,
     refetchInterval: ({ state }) =>
-      everyMs && untilNextBeat(Math.max(state.dataUpdatedAt, state.errorUpdatedAt), everyMs),
+      everyMs &&
+      state.error?.status !== 400 &&
+      untilNextBeat(Math.max(state.dataUpdatedAt, state.errorUpdatedAt), everyMs),
     refetchIntervalInBackground: background,
     refetchOnWindowFocus: everyMs !== false,
     // A page opened again must not start from what was true minutes ago.

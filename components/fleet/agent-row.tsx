@@ -24,6 +24,8 @@ const SECOND_LINE = 'truncate text-muted text-xs';
 export function AgentRow({ agent, gone, list, selected, onSelect }: AgentRowProps): ReactNode {
   const cause =
     formatCause(agent.reason, agent.http_status) || (agent.state === 'silent' ? 'Dead, asleep or cut off' : '');
+  // Having given up says it already.
+  const flags = agent.flags.filter((flag) => flag !== 'not_retrying' || !agent.flags.includes('gave_up'));
   const unremarkable = gone || (!cause && agent.flags.length === 0);
   return (
     <Tr
@@ -59,7 +61,7 @@ export function AgentRow({ agent, gone, list, selected, onSelect }: AgentRowProp
       </Td>
       <Td className={CELL}>
         {gone ? (
-          <p className="text-muted">Changed; moving</p>
+          <p className="text-muted">Left this page</p>
         ) : (
           <>
             <p className="flex">
@@ -79,7 +81,7 @@ export function AgentRow({ agent, gone, list, selected, onSelect }: AgentRowProp
                 {cause}
               </span>
             )}
-            {agent.flags.map((flag) => (
+            {flags.map((flag) => (
               <FlagBadge key={flag} flag={flag} />
             ))}
           </div>

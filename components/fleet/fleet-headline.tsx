@@ -1,7 +1,10 @@
 import { CircleCheck, CircleDashed, CircleHelp, type LucideIcon, OctagonAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { EnvLink } from '@/components/data/env';
 import type { Tone } from '@/components/ui/badge';
-import type { Headline } from './headline';
+import { buttonClass } from '@/components/ui/button';
+import { FLAG_WORDS } from './flags';
+import type { Evidence, Headline } from './headline';
 import { StatusHeading } from './status-heading';
 
 const LOOKS: Record<Headline['level'], { tone: Tone; Icon: LucideIcon }> = {
@@ -12,9 +15,27 @@ const LOOKS: Record<Headline['level'], { tone: Tone; Icon: LucideIcon }> = {
   plain: { tone: 'neutral', Icon: CircleDashed },
 };
 
-export function FleetHeadline({ headline, filtered }: { headline: Headline | null; filtered: boolean }): ReactNode {
+interface FleetHeadlineProps {
+  headline: Headline | null;
+  doubts?: Evidence['doubts'];
+  filtered: boolean;
+}
+
+export function FleetHeadline({ headline, doubts = [], filtered }: FleetHeadlineProps): ReactNode {
+  // These agents sort among the healthy ones, perhaps pages down.
+  const links = doubts
+    .filter(([, count]) => count > 0)
+    .map(([flag]) => (
+      <EnvLink key={flag} href="/" params={{ flag }} className={buttonClass()}>
+        Show “{FLAG_WORDS[flag].name}”
+      </EnvLink>
+    ));
   return (
-    <StatusHeading {...LOOKS[headline?.level ?? 'plain']} title={headline?.sentence ?? 'Fleet'}>
+    <StatusHeading
+      {...LOOKS[headline?.level ?? 'plain']}
+      title={headline?.sentence ?? 'Fleet'}
+      actions={links.length > 0 && links}
+    >
       {headline?.detail ?? 'Calling the roll…'}
       {headline && filtered && ' This is the whole fleet; the filters apply below.'}
     </StatusHeading>

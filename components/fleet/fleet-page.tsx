@@ -20,7 +20,7 @@ export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
   if (fleet?.total === 0 && !welcoming) setWelcoming(true);
   return (
     <>
-      <FleetHeadline headline={headline} filtered={populated && isFiltered(filters)} />
+      <FleetHeadline headline={headline} doubts={fleet?.doubts} filtered={populated && isFiltered(filters)} />
       {!fleet && <Card>{error ? <Failed error={error} onRetry={refresh} /> : <Loading rows={8} />}</Card>}
       {welcoming && <Welcome publicUrl={publicUrl} onDone={populated ? () => setWelcoming(false) : undefined} />}
       {populated && <Roster />}

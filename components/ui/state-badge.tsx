@@ -3,19 +3,19 @@ import {
   Archive,
   CircleCheck,
   CircleDashed,
-  CircleSlash,
   type LucideIcon,
-  OctagonAlert,
   RefreshCw,
   Square,
+  TriangleAlert,
+  WifiOff,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { STATE_NAMES, type State } from '@/lib/liveness/vocabulary';
 import { TONE_TEXT, type Tone } from './badge';
 
 export const STATE_LOOKS: Record<State, { tone: Tone; Icon: LucideIcon }> = {
-  stuck: { tone: 'danger', Icon: OctagonAlert },
-  silent: { tone: 'silent', Icon: CircleSlash },
+  stuck: { tone: 'danger', Icon: TriangleAlert },
+  silent: { tone: 'silent', Icon: WifiOff },
   reconnecting: { tone: 'warn', Icon: RefreshCw },
   unknown: { tone: 'neutral', Icon: CircleDashed },
   online: { tone: 'ok', Icon: CircleCheck },

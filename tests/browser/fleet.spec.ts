@@ -34,7 +34,9 @@ const staleWarning = () => page.getByRole('alert').filter({ hasText: 'This page 
 
 test.beforeAll(async ({ browser }) => {
   server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY } });
-  page = await (await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] })).newPage();
+  page = await (
+    await browser.newContext({ timezoneId: 'Asia/Tokyo', permissions: ['clipboard-read', 'clipboard-write'] })
+  ).newPage();
   page.on('pageerror', (error) => crashes.push(error));
   await setUpAdmin(page, server);
 });
@@ -71,7 +73,10 @@ test('an agent that was never accepted is not all well', async () => {
   await report({ agent_id: 'newcomer', ok: false });
   await page.getByLabel('Environment').selectOption('production');
   await expect(headline(page)).toHaveText('No agent is offline, but not all are steady');
+  await page.getByRole('link', { name: 'Show “Never joined”' }).click();
+  await expect(page.getByRole('combobox', { name: 'Flag' })).toHaveValue('never_joined');
   await expect(row('newcomer')).toContainText('Never joined');
+  await button(page, 'Clear filters').click();
 });
 
 test('broken agents come first, and the list pages, searches and filters', async () => {
@@ -116,10 +121,10 @@ test('copy and export hold every match, not one page', async () => {
 });
 
 test('markup in a name stays text, and both pages are accessible wide and narrow', async () => {
-  await page.goto(server.url);
+  await page.goto(`${server.url}/?state=stuck,silent`);
   for (const width of [390, 1280]) {
     await page.setViewportSize({ width, height: 800 });
-    await expect(agentRows(page)).toHaveCount(50);
+    await expect(agentRows(page)).toHaveCount(2);
     await expectAccessible(page);
     await page.getByRole('link', { name: MARKUP }).click();
     await expect(headline(page)).toHaveText(MARKUP);
@@ -156,6 +161,18 @@ test('rows keep their places under the pointer, and are sorted when it leaves', 
   await expect(agentRows(page).last()).toContainText('Running but offline');
   await page.mouse.move(0, 0);
   await expect(agentRows(page).first()).toContainText(last);
+});
+
+test('the theme and the zone that were chosen outlast a reload', async () => {
+  for (const name of ['Dark', 'UTC']) {
+    await button(page, 'Theme and time zone').click();
+    await page.getByRole('menuitemradio', { name }).click();
+  }
+  await page.reload();
+  await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  await expect(agentRows(page).locator('time').first()).toHaveAttribute('title', / UTC$/);
+  await button(page, 'Theme and time zone').click();
+  await page.getByRole('menuitemradio', { name: 'System' }).click();
 });
 
 test('a server that hangs or dies is announced, and nothing stays green', async () => {

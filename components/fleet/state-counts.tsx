@@ -19,7 +19,7 @@ export function StateCounts({ counts, value, onChange }: StateCountsProps): Reac
   return (
     <fieldset
       aria-label="Filter by state"
-      className="flex min-w-0 flex-wrap gap-1.5 md:grid md:grid-cols-4 md:gap-2 lg:grid-cols-7"
+      className="flex min-w-0 flex-wrap gap-1.5 md:grid md:grid-cols-4 md:gap-2 lg:grid-cols-[repeat(7,1fr)]"
     >
       {STATES.map((state) => {
         const { tone, Icon } = STATE_LOOKS[state];
@@ -31,7 +31,7 @@ export function StateCounts({ counts, value, onChange }: StateCountsProps): Reac
             type="button"
             aria-pressed={chosen.includes(state)}
             onClick={() => toggle(state)}
-            className="flex grow items-center justify-between gap-x-2 rounded-lg border bg-surface px-2.5 py-2 shadow-xs hover:border-line-strong aria-pressed:border-accent aria-pressed:ring-1 aria-pressed:ring-accent md:flex-col md:items-start md:gap-y-1 md:px-3 md:py-2.5"
+            className="flex grow items-center justify-between gap-x-2 rounded-lg border bg-surface px-2.5 py-2 shadow-xs hover:border-line-strong aria-pressed:border-accent aria-pressed:ring-1 aria-pressed:ring-accent md:flex-col md:items-start md:gap-y-1 md:py-2.5 lg:px-3"
           >
             <span className="flex items-center gap-1.5 whitespace-nowrap font-medium text-muted text-xs">
               <Icon aria-hidden className={clsx('size-3.5 shrink-0', colour)} />

@@ -16,8 +16,12 @@ const asNumber = (oid: number): postgres.PostgresType<number> => ({
 
 type Session = Partial<postgres.ConnectionParameters>;
 
-/** A replica cut off in mid-transaction would otherwise keep its row locks until TCP gives up, which takes hours. */
-const RELEASE_ABANDONED: Session = { idle_in_transaction_session_timeout: 30_000 };
+const TUNED: Session = {
+  // A replica cut off in mid-transaction would otherwise keep its row locks until TCP gives up, which takes hours.
+  idle_in_transaction_session_timeout: 30_000,
+  // A query over many partitions looks costly enough to compile, which takes longer than running it.
+  jit: 'off',
+};
 
 function connect(url: string, limits: { max: number; query_timeout: number }, session: Session): Database {
   const client = postgres(url, {
@@ -55,13 +59,13 @@ async function withDatabase(database: Database, use: (database: Database) => Pro
 }
 
 /** Checks the server, and returns the session settings that it takes: a pooler refuses those it does not know. */
-async function greet(url: string, session: Session = RELEASE_ABANDONED): Promise<Session> {
+async function greet(url: string, session: Session = TUNED): Promise<Session> {
   try {
     await withDatabase(connect(url, { max: 1, query_timeout: 8 }, session), checkVersion);
     return session;
   } catch (error) {
     const refused = error instanceof Error && error.cause instanceof postgres.PostgresError;
-    if (refused && session === RELEASE_ABANDONED) return greet(url, {});
+    if (refused && session === TUNED) return greet(url, {});
     throw error;
   }
 }

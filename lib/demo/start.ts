@@ -16,8 +16,7 @@ import { workerHistory } from './worker-events';
 const BATCH = 5000;
 
 /** Posts six days of history to this server, as any sender would, then keeps the fleet alive until its key is gone. */
-export async function startDemo({ db, settings, log, now }: Runtime): Promise<{ stop: () => Promise<void> }> {
-  const url = settings.publicUrl;
+export async function startDemo({ db, log, now }: Runtime, url: string): Promise<{ stop: () => Promise<void> }> {
   await clearDemo(db);
   const { key } = await createKey(db, { name: 'Demo fleet', kind: 'ingest', env: DEMO_ENV }, now());
   const post = (events: Fields[]): Promise<Response> =>

@@ -18,12 +18,12 @@ function sqlState(error: unknown): string {
   return typeof code === 'string' ? code : cause ? sqlState(cause) : '';
 }
 
-/** Stores parcels in one transaction and settles each. Never throws. */
+/** Stores parcels in one transaction and settles each. Never throws; resolves to false when the database is away. */
 export function createCommitter({
   db,
   log,
   now,
-}: Pick<Runtime, 'db' | 'log' | 'now'>): (parcels: Parcel[]) => Promise<void> {
+}: Pick<Runtime, 'db' | 'log' | 'now'>): (parcels: Parcel[]) => Promise<boolean> {
   const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
 
   async function makeRoom(table: PartitionedTable, entries: Entry[]): Promise<void> {
@@ -53,22 +53,24 @@ export function createCommitter({
     }
   }
 
-  return async function commit(parcels: Parcel[]): Promise<void> {
+  return async function commit(parcels: Parcel[]): Promise<boolean> {
     try {
       const stored = await write(
         parcels.flatMap(({ entries }) => entries),
         2,
       );
       for (const { entries, resolve } of parcels) resolve(sum(entries, (entry) => Number(stored.has(entry))));
+      return true;
     } catch (error) {
-      if (parcels.length > 1 && OF_THE_DATA.test(sqlState(error))) {
+      const isOfTheData = OF_THE_DATA.test(sqlState(error));
+      if (parcels.length > 1 && isOfTheData) {
         // One request must not cost those that happened to share its commit.
         for (const parcel of parcels) await commit([parcel]);
-        return;
+        return true;
       }
-      // The driver's own error, since Drizzle's wrapper quotes every event in the batch.
-      log.error({ err: (error as Error).cause ?? error }, 'Events could not be stored');
+      log.error({ err: error }, 'Events could not be stored');
       for (const { reject } of parcels) reject(databaseAway());
+      return isOfTheData;
     }
   };
 }

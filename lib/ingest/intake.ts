@@ -1,4 +1,4 @@
-import { Problem } from '@/lib/api/problem';
+import { databaseAway, Problem } from '@/lib/api/problem';
 import { chunks, sum } from '@/lib/collections';
 import type { Runtime } from '@/lib/runtime';
 import { createCommitter } from './committer';
@@ -58,7 +58,12 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Inta
     draining = true;
     // Lets the requests that have already arrived join the first commit.
     await new Promise(setImmediate);
-    while (lanes.size > 0) await commit(take());
+    while (lanes.size > 0) {
+      if (await commit(take())) continue;
+      // Those behind it would each wait out the same timeout.
+      for (const { parcels } of lanes.values()) for (const { reject } of parcels) reject(databaseAway());
+      lanes.clear();
+    }
     draining = false;
   }
 

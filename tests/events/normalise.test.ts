@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest';
+import { normalise } from '@/lib/events/normalise';
+import { parseTime } from '@/lib/events/parse-time';
+import { maskSecrets } from '@/lib/events/secrets';
+
+const heartbeat = { event: 'heartbeat', workspace_id: 'ws', agent_id: 'a' };
+const read = (fields: object) => normalise({ ...heartbeat, ...fields }).event;
+const nest = (levels: number): unknown => (levels === 0 ? 1 : { down: nest(levels - 1) });
+
+function refusalOf(run: () => unknown) {
+  try {
+    run();
+  } catch (refusal) {
+    return refusal;
+  }
+}
+
+test('ordinary spellings give the same event', () => {
+  const typed = {
+    type: ' Reconnect ',
+    workspaceId: 7,
+    agent_name: 'a',
+    outcome: 'GAVE_UP ',
+    httpStatus: '429',
+    host: null,
+  };
+  expect(normalise(typed).event).toEqual({
+    event: 'reconnect',
+    workspace_id: '7',
+    agent_id: 'a',
+    outcome: 'gave_up',
+    http_status: 429,
+  });
+  expect([0, '0', 'False', 1, ' true'].map((ok) => read({ ok }).ok)).toEqual([false, false, false, true, true]);
+});
+
+test('an alias beside the real name is kept as a field of its own', () => {
+  expect(read({ type: 'claude', agent_name: 'Scout' })).toEqual({ ...heartbeat, type: 'claude', agent_name: 'Scout' });
+});
+
+test('the release falls back on the Worker’s tag, then on its version', () => {
+  expect(read({ worker_version_id: 'v-41', worker_version_tag: '' }).release).toBe('v-41');
+  expect(read({ worker_version_id: 'v-41', worker_version_tag: '1.8' }).release).toBe('1.8');
+  expect(read({ worker_version_tag: '1.8', release: 'r' }).release).toBe('r');
+});
+
+test.each([
+  [{ event: 'hearbeat' }, 'unknown_event', 'event'],
+  [{ event: null }, 'missing_field', 'event'],
+  [{ agent_id: ' ' }, 'missing_field', 'agent_id'],
+  [{ agent_id: 'x'.repeat(201) }, 'invalid_field', 'agent_id'],
+  [{ agent_id: {} }, 'invalid_field', 'agent_id'],
+  [{ ok: 'perhaps' }, 'invalid_field', 'ok'],
+  [{ interval_ms: 30 }, 'invalid_field', 'interval_ms'],
+  [{ generation: '0x10' }, 'invalid_field', 'generation'],
+  [{ labels: { a: [] } }, 'invalid_field', 'labels'],
+  [{ data: [{ safeForExternalSubmission: false }] }, 'invalid_field', 'safeForExternalSubmission'],
+  [{ time: '2026-03-01T10:00:00' }, 'invalid_time', 'time'],
+  [{ time: '2026-02-30T10:00:00Z' }, 'invalid_time', 'time'],
+  [{ time: '01/02/2026' }, 'invalid_time', 'time'],
+  [{ time: true }, 'invalid_time', 'time'],
+  [{ padding: 'é'.repeat(33_000) }, 'too_large', undefined],
+  [{ deep: nest(32) }, 'too_large', undefined],
+])('refusal %#', (fields, code, field) => {
+  expect(refusalOf(() => read(fields))).toMatchObject({ code, field });
+});
+
+test('what is just within the limits is taken', () => {
+  expect(read({ deep: nest(31), agent_id: '🙂'.repeat(200) }).agent_id).toHaveLength(400);
+});
+
+test('long text is cut between characters, and marked', () => {
+  expect(read({ reason: '🙂'.repeat(4001) }).reason).toBe(`${'🙂'.repeat(4000)}… [cut]`);
+});
+
+test('a field named __proto__ is only a field', () => {
+  const { event } = normalise(
+    JSON.parse('{"event":"heartbeat","workspace_id":"w","agent_id":"a","__proto__":{"ok":false}}'),
+  );
+  expect(event.ok).toBeUndefined();
+  expect(JSON.stringify(event)).toContain('"__proto__":{"ok":false}');
+});
+
+test.each([
+  1_772_359_200.25,
+  '1772359200250',
+  1_772_359_200_250_000,
+  '1772359200250000000',
+  '2026-03-01T10:00:00.25Z',
+  '2026-03-01 15:30:00.250+05:30',
+  '2026-03-01t05:00:00,250000000-0500',
+  '2026-03-01 10:00:00.25+00',
+])('%s is one and the same instant', (time) => {
+  expect(parseTime(time, 'time')).toBe(1_772_359_200_250_000);
+});
+
+test.each([
+  ['sent Bearer abcDEF123456.x-y to it', 'sent Bearer [masked] to it'],
+  ['postgres://app:hunter2@p@db/x', 'postgres://app:[masked]@db/x'],
+  ['GET /x?a=1&access_token=abc123&b=2', 'GET /x?a=1&access_token=[masked]&b=2'],
+  ['{"password": "open sesame"}', '{"password": "[masked]"}'],
+  [`key ${'AKIA'}${'A'.repeat(16)} and ghp_${'a'.repeat(36)}`, 'key [masked] and [masked]'],
+  [`rc_ingest_${'0'.repeat(48)}`, '[masked]'],
+  ['Authorization: Basic dXNlcjpwYXNz', 'Authorization: Basic [masked]'],
+])('the secret in %s is masked', (text, masked) => {
+  expect(maskSecrets(text)).toBe(masked);
+});
+
+test.each(['Bearer token expired.', 'Unexpected token: }', 'see https://example.com:8080/a@b', 'password: required'])(
+  '%s holds no secret',
+  (text) => expect(maskSecrets(text)).toBe(text),
+);
+
+test('secrets are masked in unknown fields at any depth, and in refusals', () => {
+  expect(read({ more: [{ apiKey: 'k', note: 'Bearer abc123' }] }).more).toEqual([
+    { apiKey: '[masked]', note: 'Bearer [masked]' },
+  ]);
+  expect(refusalOf(() => read({ ok: 'Bearer abc123' }))).toMatchObject({
+    message: 'ok must be true or false, not "Bearer [masked]".',
+  });
+});

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { applyRetention } from '@/lib/retention/apply-retention';
+import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
+import { describeOnBoth } from '../support/databases';
+import { at, beat, openFleet, reconnect, retry } from '../support/fleet';
+
+const DAY = 86_400;
+
+describeOnBoth('retention', (context) => {
+  test('drops raw events in their turn, and changes no rate, agent or open outage', async () => {
+    const fleet = await openFleet(context.db);
+    await fleet.send([beat(-500), reconnect(-490, 'failed'), beat(-480), retry(-10, true), retry(-9, false)]);
+    const day = { from: at(-DAY / 2), to: at(DAY / 2) };
+    const age = async (days: number) => {
+      await fleet.runUntil(days * DAY);
+      await applyRetention(context.db, fleet.settings, fleet.now());
+      await vacuumEmbedded(context.db);
+    };
+
+    await age(6);
+    const { totals } = await fleet.recovery(day);
+    expect(await fleet.events(day)).toHaveLength(5);
+    await age(9);
+    expect(await fleet.events(day)).toHaveLength(3);
+    await age(92);
+    expect(await fleet.events(day)).toEqual([]);
+    expect((await fleet.recovery(day)).totals).toEqual(totals);
+    await age(402);
+    expect(await fleet.outages(day)).toMatchObject([{ ending: 'open' }]);
+    expect(await fleet.agent()).toMatchObject({ state: 'silent', since: at(-450) });
+  });
+
+  test('a late signal replays correctly after the days before it are gone', async () => {
+    const fleet = await openFleet(await context.open());
+    const daily = { interval_ms: DAY * 1000 };
+    await fleet.send([beat(-20, daily), reconnect(-10, 'failed'), beat(-5), reconnect(0, 'gave_up')]);
+    await fleet.runUntil(6 * DAY);
+    await fleet.send([2, 4, 6].map((days) => beat(days * DAY, { ok: false })));
+    await fleet.runUntil(8 * DAY);
+    await applyRetention(fleet.db, fleet.settings, fleet.now());
+    await fleet.send(beat(1.5 * DAY));
+    expect(await fleet.outages({ from: at(-DAY) })).toMatchObject([
+      { started_at: at(2 * DAY), ending: 'open' },
+      { started_at: at(0), ended_at: at(1.5 * DAY), gave_up: true },
+      { started_at: at(-10), ending: 'recovered' },
+    ]);
+  });
+
+  test('a retirement can be undone after its signals are gone', async () => {
+    const fleet = await openFleet(await context.open());
+    await fleet.send([beat(-20), reconnect(-10, 'gave_up')]);
+    await fleet.retire();
+    await fleet.runUntil(30 * DAY);
+    await applyRetention(fleet.db, fleet.settings, fleet.now());
+    await fleet.restore();
+    expect(await fleet.agent()).toMatchObject({ state: 'silent', flags: ['gave_up'] });
+    expect(await fleet.outages({ from: at(-DAY) })).toMatchObject([{ started_at: at(-10), ending: 'open' }]);
+  });
+});

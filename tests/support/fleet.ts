@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'drizzle-orm';
+import pino from 'pino';
+import type { Db } from '@/db/sql';
+import { eventsQuery, listEvents } from '@/lib/events/list-events';
+import type { Door } from '@/lib/ingest/door';
+import { eventsDoor } from '@/lib/ingest/events-door';
+import { createIntake } from '@/lib/ingest/intake';
+import { ingest } from '@/lib/ingest/receive';
+import { agentsQuery, listAgents } from '@/lib/liveness/list-agents';
+import { listOutages, outagesQuery } from '@/lib/liveness/list-outages';
+import { noteSilences } from '@/lib/liveness/note-silences';
+import { observe } from '@/lib/liveness/observe';
+import { restoreAgents, retireAgents } from '@/lib/liveness/retire-agents';
+import { readRecovery, recoveryQuery } from '@/lib/recovery/read-recovery';
+import { readSettings } from '@/lib/settings';
+
+export const T0 = Date.parse('2026-03-10T12:00:00Z');
+export const at = (seconds: number) => new Date(T0 + seconds * 1000).toISOString();
+
+type Fields = Record<string, unknown>;
+type Query = Record<string, string>;
+
+const event = (name: string, seconds: number, fields: Fields) => ({
+  event: name,
+  workspace_id: 'ws',
+  time: at(seconds),
+  ...fields,
+});
+const scout = { agent_id: 'scout', instance_id: 'a' };
+
+/** Builders of events, at seconds from T0. */
+export const beat = (seconds: number, fields: Fields = {}) => event('heartbeat', seconds, { ...scout, ...fields });
+export const beats = (from: number, to: number, fields: Fields = {}) =>
+  Array.from({ length: Math.floor((to - from) / 30) + 1 }, (_, n) => beat(from + n * 30, fields));
+export const reconnect = (seconds: number, outcome: string, fields: Fields = {}) =>
+  event('reconnect', seconds, { ...scout, outcome, ...fields });
+export const retry = (seconds: number, recovered: boolean, fields: Fields = {}) =>
+  event('document_session_open_retry', seconds, { attempts: recovered ? 2 : 3, recovered, ...fields });
+export const operation = (seconds: number, outcome: string, fields: Fields = {}) =>
+  event('workspace_operation', seconds, { operation: 'edit', outcome, ...fields });
+export const refused = { ok: false, reason: 'heartbeat_failed', http_status: 503 };
+
+/** The real ingest path and reads, in an environment of their own, on a clock that starts at T0 and that the test moves. */
+export async function openFleet(db: Db) {
+  const env = `test-${randomUUID().slice(0, 8)}`;
+  let time = T0;
+  const now = () => time;
+  const runtime = { db, now, settings: readSettings({}), log: pino({ level: 'error' }) };
+  const replica = () => {
+    const intake = createIntake(runtime);
+    return (body: unknown, door: Door = eventsDoor, contentType?: string) => {
+      const bytes = Buffer.isBuffer(body) ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
+      return ingest({ ...runtime, intake }, door.decode(bytes, contentType), { env, keyId: 'key', time });
+    };
+  };
+  await db.execute(sql`delete from observation`);
+  await db.execute(sql`delete from gaps`);
+  await observe(db, time);
+  const agents = (query: Query = {}) => listAgents(db, env, agentsQuery.parse(query), time);
+  const named = (agent_id: string) => [{ env, workspace_id: 'ws', agent_id }];
+
+  return {
+    ...{ ...runtime, env, replica, agents, send: replica() },
+    /** Time passes while Rollcall observes. */
+    async runUntil(seconds: number) {
+      time = T0 + seconds * 1000;
+      await db.execute(sql`update observation set seen_at = ${time}`);
+      await noteSilences(db, time);
+    },
+    /** Time passes with no background work at all. */
+    jumpTo(seconds: number) {
+      time = T0 + seconds * 1000;
+    },
+    /** Rollcall is down, and starts again at this time. */
+    async downUntil(seconds: number) {
+      time = T0 + seconds * 1000;
+      await observe(db, time);
+      await noteSilences(db, time);
+    },
+    agent: async () => (await agents()).agents[0],
+    outages: async (query: Query = {}) => (await listOutages(db, env, outagesQuery.parse(query), time)).outages,
+    eventPage: (query: Query = {}) => listEvents(db, env, eventsQuery.parse(query), time),
+    events: async (query: Query = {}) => (await listEvents(db, env, eventsQuery.parse(query), time)).events,
+    recovery: (query: Query = {}) => readRecovery(db, env, recoveryQuery.parse(query), time),
+    retire: (agentId = 'scout') => retireAgents(db, named(agentId), time),
+    restore: (agentId = 'scout') => restoreAgents(db, named(agentId), time),
+  };
+}
+
+export type Fleet = Awaited<ReturnType<typeof openFleet>>;

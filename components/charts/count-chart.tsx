@@ -57,7 +57,9 @@ export function CountChart<Row>({ label, frame, series, whole, empty, height = 1
     return Math.max(0, ...frame.slots.map(({ row }) => sum(row, side)));
   };
   const [above, below] = [peak(false), peak(true)];
-  const ticks = countTicks(above, below, height < 150 ? 3 : 4);
+  // The axis reaches only as far under zero as the bars do, which leaves the rest of the height to them.
+  const floor = -below * 1.2;
+  const ticks = countTicks(above, below, 5).filter((tick) => tick >= floor);
   const total = whole && toColumn<Row>({ ...whole, count: (row) => sum(row, series) });
 
   function tooltip(slot: Slot<Row>): ReactNode {
@@ -86,7 +88,7 @@ export function CountChart<Row>({ label, frame, series, whole, empty, height = 1
         label={label}
         frame={frame}
         height={height}
-        yAxis={{ ticks, domain: [Math.min(...ticks), Math.max(...ticks)], tickFormatter: countLabel }}
+        yAxis={{ ticks, domain: [floor, Math.max(...ticks)], tickFormatter: countLabel }}
         empty={above + below === 0 && empty}
         tooltip={tooltip}
         href={(total ?? (series[0] && toColumn(series[0])))?.href}
@@ -100,7 +102,11 @@ export function CountChart<Row>({ label, frame, series, whole, empty, height = 1
             dataKey={({ slot }: Point<Row>) => (one.count(slot.row) ?? 0) * (one.below ? -1 : 1)}
             barSize={1}
             isAnimationActive={false}
-            shape={(bar: BarShapeProps) => <Segment y={bar.y} height={bar.height} point={bar.payload} series={one} />}
+            shape={(bar: BarShapeProps) =>
+              one.count(bar.payload.slot.row) ? (
+                <Segment y={bar.y} height={bar.height} point={bar.payload} series={one} />
+              ) : null
+            }
           />
         ))}
       </TimeChart>
@@ -119,8 +125,7 @@ interface SegmentProps<Row> {
 function Segment<Row>({ y, height, point: { slot }, series }: SegmentProps<Row>): ReactNode {
   const router = useRouter();
   const room = useExtent()(slot);
-  if (!series.count(slot.row)) return null;
-  const width = Math.max(1.5, Math.min(room.width * 0.8, WIDEST_BAR_PX));
+  const width = room.width < 3 ? Math.max(1.5, room.width + 0.5) : Math.min(room.width * 0.8, WIDEST_BAR_PX);
   // One failure among thousands must still show.
   const tall = Math.max(Math.abs(height), 2);
   const base = y + height;

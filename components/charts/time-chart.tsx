@@ -98,7 +98,7 @@ export function TimeChart<Row>({
 }
 
 function TimeAxis({ frame }: { frame: Frame<unknown> }): ReactNode {
-  const most = Math.max(3, Math.floor((useChartWidth() ?? 0) / TICK_ROOM_PX));
+  const most = Math.max(5, Math.floor((useChartWidth() ?? 0) / TICK_ROOM_PX));
   return (
     <XAxis
       dataKey="time"

@@ -45,6 +45,7 @@ export function EventsPage(): ReactNode {
       />
       <SearchInput
         label="Search any field"
+        placeholder="Any text"
         value={filters.q ?? ''}
         onChange={(text) => set({ q: text || null })}
         className="sm:w-40 sm:max-w-72 sm:grow"

@@ -44,7 +44,11 @@ export function FilterBar({ view, children }: { view: View; children?: ReactNode
       />
       {children}
       {inUse.length > 0 && (
-        <Button variant="ghost" onClick={() => set(Object.fromEntries(inUse.map(([name]) => [name, null])))}>
+        <Button
+          variant="ghost"
+          className="justify-self-start"
+          onClick={() => set(Object.fromEntries(inUse.map(([name]) => [name, null])))}
+        >
           Clear filters
         </Button>
       )}

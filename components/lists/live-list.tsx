@@ -37,7 +37,7 @@ export function LiveList<Reply extends Page, Row>(props: LiveListProps<Reply, Ro
     if (query.error) return 'Not updating';
     if (!query.data) return 'Loading';
     if (paused) return 'Paused';
-    if (hold || paged) return 'Held while you read';
+    if (hold || paged) return 'Held still';
     return isMoving(range) ? 'Live' : 'Fixed range';
   }
   function showNewest(): void {

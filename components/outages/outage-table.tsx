@@ -13,14 +13,18 @@ import type { Outage } from '@/lib/liveness/replies';
 import { iso, MINUTE } from '@/lib/time';
 import { ENDING_LOOKS } from './endings';
 
+// A phone has no room for columns, so a row's cells wrap.
+const ON_PHONES =
+  'max-sm:flex max-sm:flex-wrap max-sm:gap-x-3 max-sm:gap-y-0.5 max-sm:px-4 max-sm:py-2.5 max-sm:first:border-t-0 max-sm:*:p-0!';
+
 export const identifyOutage = ({ workspace_id, agent_id, started_at }: Outage): string =>
   JSON.stringify([workspace_id, agent_id, started_at]);
 
 export function OutageTable({ outages, showAgent = false }: { outages: Outage[]; showAgent?: boolean }): ReactNode {
   if (outages.length === 0) return <Empty title="No outages" />;
   return (
-    <Table label="Outages">
-      <thead>
+    <Table label="Outages" className="max-sm:block">
+      <thead className="max-sm:hidden">
         <tr>
           {showAgent && <Th>Agent</Th>}
           <Th>Ending</Th>
@@ -34,7 +38,7 @@ export function OutageTable({ outages, showAgent = false }: { outages: Outage[];
           </Th>
         </tr>
       </thead>
-      <tbody>
+      <tbody className="max-sm:block">
         {withKeys(outages, identifyOutage).map(({ key, row }) => (
           <OutageRow key={key} outage={row} showAgent={showAgent} />
         ))}
@@ -52,9 +56,9 @@ function OutageRow({ outage, showAgent }: { outage: Outage; showAgent: boolean }
   // A minute on each side takes in the signals that frame the outage.
   const around = { from: iso(began - MINUTE), to: ended_at && iso(Date.parse(ended_at) + MINUTE) };
   return (
-    <Tr>
+    <Tr className={ON_PHONES}>
       {showAgent && (
-        <Td className="max-w-36 sm:max-w-64">
+        <Td className="w-full normal-nums max-sm:flex max-sm:items-baseline max-sm:gap-2 sm:w-auto sm:max-w-64">
           <EnvLink
             href="/agent"
             params={{ workspace_id, agent_id }}
@@ -81,8 +85,11 @@ function OutageRow({ outage, showAgent }: { outage: Outage; showAgent: boolean }
       <Td className="text-right">
         {ended_at ? <Duration ms={Date.parse(ended_at) - began} /> : <Elapsed since={started_at} />}
       </Td>
-      <Td className="text-right">{formatCount(outage.attempts)}</Td>
-      <Td className="max-w-80">
+      <Td className="text-right">
+        {formatCount(outage.attempts)}
+        <span className="text-muted sm:hidden">{outage.attempts === 1 ? ' attempt' : ' attempts'}</span>
+      </Td>
+      <Td className="normal-nums max-sm:w-full sm:max-w-80">
         <span title={first} className={clsx('block truncate', !first && 'text-muted')}>
           {first || 'None reported'}
         </span>
@@ -95,7 +102,7 @@ function OutageRow({ outage, showAgent }: { outage: Outage; showAgent: boolean }
       <Td title={outage.release ?? undefined} className="max-w-40 truncate text-muted">
         {outage.release ?? '–'}
       </Td>
-      <Td className="text-right">
+      <Td className="text-right max-sm:ml-auto">
         <EnvLink href="/events" params={{ workspace_id, agent_id, ...around }} className="link text-muted">
           Events
         </EnvLink>

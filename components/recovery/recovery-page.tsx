@@ -9,7 +9,7 @@ import { useHref } from '@/components/data/env';
 import { formatDuration, formatTime } from '@/components/data/format';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
-import { isMoving } from '@/components/filters/range';
+import { isMoving, resolveRange } from '@/components/filters/range';
 import { useRangeApi } from '@/components/filters/use-range-api';
 import { useView } from '@/components/filters/use-view';
 import { Button } from '@/components/ui/button';
@@ -17,7 +17,8 @@ import { Card } from '@/components/ui/card';
 import { Loaded } from '@/components/ui/states';
 import { BUCKETS } from '@/lib/api/replies';
 import type { Figures, Recovery } from '@/lib/recovery/replies';
-import { iso } from '@/lib/time';
+import { iso, SECOND } from '@/lib/time';
+import { bucketFor } from './bucket';
 import { OperationFigures } from './operation-figures';
 import { OutageFigures } from './outage-figures';
 import type { Report } from './report';
@@ -40,8 +41,14 @@ export function RecoveryPage(): ReactNode {
   const view = useView(RULES);
   const href = useHref();
   const { range, zone, filters, carried, set } = view;
+  const bucket = filters.bucket ?? bucketFor(resolveRange(range, Date.now()));
   const enabled = view.problems.length === 0;
-  const query = useRangeApi<Recovery>('/api/v1/recovery', range, { ...filters, tz: zone }, { enabled });
+  const query = useRangeApi<Recovery>(
+    '/api/v1/recovery',
+    range,
+    { ...filters, bucket, tz: zone },
+    { enabled, everyMs: 10 * SECOND },
+  );
   const { data, isPlaceholderData: outdated } = query;
   const frame = useMemo(() => data && toFrame<Figures>(data, data.tz), [data]);
   const rows: Report['rows'] = (path, params, part) =>
@@ -65,7 +72,7 @@ export function RecoveryPage(): ReactNode {
           none="Auto buckets"
           value={filters.bucket}
           options={BUCKET_OPTIONS}
-          onChange={(bucket) => set({ bucket })}
+          onChange={(chosen) => set({ bucket: chosen })}
         />
       }
     >
@@ -97,17 +104,18 @@ function Sections(report: Report): ReactNode {
   const { from, to, zone, bucket, unobserved } = report.frame;
   return (
     <>
-      <p className="text-muted text-xs">
-        {rangeLabel({ from, to }, zone)}, by {bucket}. “Before” is {rangeLabel({ from: 2 * from - to, to: from }, zone)}
-        .
-      </p>
-      {unobserved.length > 0 && (
-        <p className="flex gap-2 rounded-lg border bg-subtle px-4 py-2.5">
-          <EyeOff aria-hidden className="mt-0.75 size-3.5 shrink-0 text-muted" />
-          Rollcall was not observing for {formatDuration(totalMs(unobserved))} of this range. The grey bands count as
-          neither up nor down.
+      <div className="flex flex-wrap justify-between gap-x-6 gap-y-1 text-xs">
+        <p className="text-muted">
+          {rangeLabel({ from, to }, zone)}, by {bucket}. “Before” is{' '}
+          {rangeLabel({ from: 2 * from - to, to: from }, zone)}.
         </p>
-      )}
+        {unobserved.length > 0 && (
+          <p className="flex gap-1.5">
+            <EyeOff aria-hidden className="mt-px size-3.5 shrink-0 text-muted" />
+            Not observed for {formatDuration(totalMs(unobserved))}: grey bands are neither up nor down.
+          </p>
+        )}
+      </div>
       <OutageFigures {...report} />
       <WithinFigures {...report} />
       <SessionOpenFigures {...report} />

@@ -76,6 +76,7 @@ function Attempts({ totals, previous, rows }: Report): ReactNode {
               prefetch={false}
               href={rows('/events', { ...OPENS, outcome })}
               aria-label={`${text} ${outcome} on attempt ${name}`}
+              title={`List the ${outcome} opens of all attempts`}
               className="link"
             >
               {text}

@@ -4,6 +4,7 @@ import { countTicks } from '@/components/charts/count-axis';
 import { compareRates, interval, percent } from '@/components/charts/rates';
 import { isLone, isUnobserved, toFrame } from '@/components/charts/slots';
 import { rangeLabel, tickLabel, timeTicks } from '@/components/charts/ticks';
+import { bucketFor } from '@/components/recovery/bucket';
 import { recoveryCsv } from '@/components/recovery/csv';
 import { figuresOf } from '@/lib/recovery/figures';
 import { rateOf } from '@/lib/recovery/rate';
@@ -92,6 +93,11 @@ describe('buckets', () => {
 });
 
 describe('a rate', () => {
+  it('is drawn by the day over a week, not by the hour', () => {
+    const buckets = [HOUR, DAY, 7 * DAY, 365 * DAY].map((length) => bucketFor({ from: T, to: T + length }));
+    expect(buckets).toEqual(['minute', 'hour', 'day', 'week']);
+  });
+
   it('is never rounded to all or none', () => {
     expect([1, 0.9999, 0.5, 0.0001, 0].map(percent)).toEqual(['100%', '>99.9%', '50%', '<0.1%', '0%']);
     expect(interval(rateOf(3, 3))).toBe('43.9% to 100%');

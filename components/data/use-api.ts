@@ -5,7 +5,7 @@ import { useEnv, useHref } from './env';
 import { type ApiError, read } from './request';
 import type { Params } from './url';
 
-export interface ApiOptions<Reply> {
+export interface ApiOptions {
   /** How often to poll; false reads once. */
   everyMs?: number | false;
   enabled?: boolean;
@@ -13,8 +13,6 @@ export interface ApiOptions<Reply> {
   background?: boolean;
   /** Show the last reply while new parameters load. Turn it off where they name another thing. */
   keepPrevious?: boolean;
-  /** For a reply that takes more than one request. */
-  load?: (url: string, signal: AbortSignal) => Promise<Reply>;
 }
 
 /** Reads share one beat, so that a headline and the list below it change together. */
@@ -27,19 +25,13 @@ function untilNextBeat(answeredAt: number, everyMs: number): number {
 export function useApi<Reply>(
   path: string,
   params?: Params,
-  {
-    everyMs = 5 * SECOND,
-    enabled = true,
-    background = false,
-    keepPrevious = true,
-    load = read,
-  }: ApiOptions<Reply> = {},
+  { everyMs = 5 * SECOND, enabled = true, background = false, keepPrevious = true }: ApiOptions = {},
 ): UseQueryResult<Reply, ApiError> {
   const env = useEnv();
   const url = useHref()(path, params);
   return useQuery<Reply, ApiError>({
     queryKey: ['api', env, url],
-    queryFn: ({ signal }) => load(url, signal),
+    queryFn: ({ signal }) => read<Reply>(url, signal),
     enabled,
     refetchInterval: ({ state }) =>
       everyMs &&

@@ -1,6 +1,6 @@
 import type { Tone } from '@/components/ui/badge';
 import type { Agent } from '@/lib/liveness/replies';
-import type { Flag } from '@/lib/liveness/vocabulary';
+import { DOUBTFUL_FLAGS, type Flag } from '@/lib/liveness/vocabulary';
 
 export const FLAG_WORDS: Record<Flag, { name: string; meaning: string; tone: Tone }> = {
   never_joined: { name: 'Never joined', meaning: 'The workspace has never accepted it.', tone: 'warn' },
@@ -16,9 +16,6 @@ export const FLAG_WORDS: Record<Flag, { name: string; meaning: string; tone: Ton
     tone: 'neutral',
   },
 };
-
-/** With one of these, being online at this moment is no evidence of health. */
-export const DOUBTFUL_FLAGS: readonly Flag[] = ['never_joined', 'flapping', 'crash_loop', 'duplicate'];
 
 export const isDoubtful = ({ state, flags }: Pick<Agent, 'state' | 'flags'>): boolean =>
   state === 'online' && flags.some((flag) => DOUBTFUL_FLAGS.includes(flag));

@@ -4,7 +4,7 @@ import { EnvLink } from '@/components/data/env';
 import type { Tone } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
 import { FLAG_WORDS } from './flags';
-import type { Evidence, Headline } from './headline';
+import { type Evidence, type Headline, listDoubts } from './headline';
 import { StatusHeading } from './status-heading';
 
 const LOOKS: Record<Headline['level'], { tone: Tone; Icon: LucideIcon }> = {
@@ -21,15 +21,12 @@ interface FleetHeadlineProps {
   filtered: boolean;
 }
 
-export function FleetHeadline({ headline, doubts = [], filtered }: FleetHeadlineProps): ReactNode {
-  // These agents sort among the healthy ones, perhaps pages down.
-  const links = doubts
-    .filter(([, count]) => count > 0)
-    .map(([flag]) => (
-      <EnvLink key={flag} href="/" params={{ flag }} className={buttonClass()}>
-        Show “{FLAG_WORDS[flag].name}”
-      </EnvLink>
-    ));
+export function FleetHeadline({ headline, doubts = {}, filtered }: FleetHeadlineProps): ReactNode {
+  const links = listDoubts(doubts).map(([flag]) => (
+    <EnvLink key={flag} href="/" params={{ flag }} className={buttonClass()}>
+      Show “{FLAG_WORDS[flag].name}”
+    </EnvLink>
+  ));
   return (
     <StatusHeading
       {...LOOKS[headline?.level ?? 'plain']}

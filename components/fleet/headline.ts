@@ -1,12 +1,13 @@
 import { formatCount, plural } from '@/components/data/format';
-import type { Flag, State } from '@/lib/liveness/vocabulary';
+import type { AgentList } from '@/lib/liveness/replies';
+import type { Flag } from '@/lib/liveness/vocabulary';
 import { FLAG_WORDS } from './flags';
 
-export interface Evidence {
-  counts: Record<State, number>;
-  /** How many online agents carry each doubtful flag. */
-  doubts: [Flag, number][];
-}
+export type Evidence = Pick<AgentList, 'counts' | 'doubts'>;
+
+/** The doubtful flags that some online agent carries, and how many do. */
+export const listDoubts = (doubts: Evidence['doubts']): [Flag, number][] =>
+  (Object.entries(doubts) as [Flag, number][]).filter(([, count]) => count > 0);
 
 export interface Headline {
   level: 'ok' | 'warn' | 'danger' | 'stale' | 'plain';
@@ -34,7 +35,7 @@ function breakdown({ counts }: Evidence): string {
 
 function judge(evidence: Evidence): Headline {
   const { counts } = evidence;
-  const doubts = evidence.doubts.filter(([, count]) => count > 0);
+  const doubts = listDoubts(evidence.doubts);
   const offline = counts.stuck + counts.silent + counts.reconnecting;
   const expected = offline + counts.unknown + counts.online;
   const detail = breakdown(evidence);

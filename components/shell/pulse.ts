@@ -2,14 +2,14 @@ import { createContext, useContext, useEffect } from 'react';
 import { followServerClock, useBrowserNow } from '@/components/data/clock';
 import { useApi } from '@/components/data/use-api';
 import { type Headline, writeHeadline } from '@/components/fleet/headline';
+import type { AgentList } from '@/lib/liveness/replies';
 import { type Freshness, judgeFreshness } from './freshness';
-import { type Fleet, readFleet } from './read-fleet';
 import { useReads } from './use-reads';
 
 /** The whole environment's status, which no filter touches. */
 export interface Pulse {
   /** Undefined until the first reply. */
-  fleet: Fleet | undefined;
+  fleet: AgentList | undefined;
   error: Error | null;
   headline: Headline | null;
   freshness: Freshness;
@@ -24,8 +24,7 @@ export function usePulse(): Pulse {
 }
 
 export function useLivePulse(): Pulse {
-  const options = { background: true, load: readFleet };
-  const { data: fleet, dataUpdatedAt, error } = useApi<Fleet>('/api/v1/agents', { limit: 1 }, options);
+  const { data: fleet, dataUpdatedAt, error } = useApi<AgentList>('/api/v1/agents', { limit: 1 }, { background: true });
   useEffect(() => {
     if (fleet) followServerClock(Date.parse(fleet.as_of), dataUpdatedAt);
   }, [fleet, dataUpdatedAt]);

@@ -3,14 +3,19 @@ import { iso, isoOrNull } from '@/lib/time';
 import { parseRecord } from './agent-record';
 import { type Observed, observedClock } from './observed';
 import type { Agent } from './replies';
-import { FLAGS, type Flag, STATES, type State } from './vocabulary';
+import { DOUBTFUL_FLAGS, FLAGS, type Flag, STATES, type State } from './vocabulary';
 
 const rank = (state: State): SQL => sql.raw(String(STATES.indexOf(state)));
 
 /** The agents with their state at `now`, as `rank` in `STATES`: the one place where deadlines become a state. */
 export function agentsAt(observed: Observed, now: number): SQL {
+  const inDoubt = sql.join(
+    DOUBTFUL_FLAGS.map((flag) => hasFlag(flag, now)),
+    sql` or `,
+  );
   return sql`(
-    select *, case when rank < ${rank('online')} then down_since else since end as state_since
+    select *, case when rank < ${rank('online')} then down_since else since end as state_since,
+      case when flags is not null and rank = ${rank('online')} and (${inDoubt}) then 0 else 1 end as steady
     from (
       select *, case
           when standing = 'retired' then ${rank('retired')}
@@ -36,6 +41,8 @@ export interface AgentRow {
   workspace_id: string;
   agent_id: string;
   rank: number;
+  /** 0 for an agent that is online but in doubt, which sorts it before the others. */
+  steady: number;
   state_since: number;
   record: string;
   flags: (Flag | null)[];
@@ -44,7 +51,7 @@ export interface AgentRow {
 /** The columns of an `AgentRow`. */
 export function agentColumns(now: number): SQL {
   const flags = FLAGS.map((flag) => sql`case when ${hasFlag(flag, now)} then ${flag}::text end`);
-  return sql`id, workspace_id, agent_id, rank, state_since, record, json_build_array(${sql.join(flags, sql`, `)}) as flags`;
+  return sql`id, workspace_id, agent_id, rank, steady, state_since, record, json_build_array(${sql.join(flags, sql`, `)}) as flags`;
 }
 
 export function toAgent(row: AgentRow): Agent {

@@ -8,9 +8,10 @@ import { DAY, iso, isoOrNull } from '@/lib/time';
 import { type AgentRow, agentColumns, agentsAt, hasFlag, toAgent } from './agent-view';
 import { readObserved, spansWithin } from './observe';
 import type { Agent, AgentList } from './replies';
-import { FLAGS, STATES } from './vocabulary';
+import { DOUBTFUL_FLAGS, FLAGS, STATES } from './vocabulary';
 
 const MAX_HISTORY = 100;
+const ORDER = sql`rank, steady, state_since, id`;
 
 export const agentFilter = z.object({
   state: listOf(STATES).optional(),
@@ -30,7 +31,7 @@ export async function listAgents(
   query: z.infer<typeof agentsQuery>,
   now: number,
 ): Promise<AgentList> {
-  const cursor = readCursor(query.cursor, 3);
+  const cursor = readCursor(query.cursor, 4);
   const observed = await readObserved(db, now - DAY, now);
   const states = query.state ?? STATES;
   const matching = all(
@@ -47,23 +48,30 @@ export async function listAgents(
       states.map((state) => STATES.indexOf(state)),
       'int',
     )})`,
-    cursor && sql`(rank, state_since, id) > (${cursor[0]}::bigint, ${cursor[1]}::bigint, ${cursor[2]}::bigint)`,
+    cursor && sql`array[${ORDER}] > ${array(cursor, 'bigint')}`,
   );
+  const doubts = DOUBTFUL_FLAGS.map((flag) => sql`${flag}::text, count(*) filter (where ${hasFlag(flag, now)})`);
 
   // One statement, so that the counts and the rows are of the same moment. Only the page's wide rows are fetched.
-  const [found] = await rows<{ counts: Record<string, number> | null; agents: AgentRow[] | null }>(
+  const [found] = await rows<{
+    counts: Record<string, number> | null;
+    doubts: AgentList['doubts'];
+    agents: AgentRow[] | null;
+  }>(
     db,
-    sql`with matches as materialized (select id, rank, state_since from ${agentsAt(observed, now)} where ${matching})
+    sql`with matches as materialized (select ${ORDER}, flags from ${agentsAt(observed, now)} where ${matching})
         select
           (select json_object_agg(rank, count) from (select rank, count(*) from matches group by rank) c) as counts,
-          (select json_agg(page order by rank, state_since, id) from (
+          (select json_build_object(${sql.join(doubts, sql`, `)}) from matches where steady = 0) as doubts,
+          (select json_agg(page order by ${ORDER}) from (
             select ${agentColumns(now)} from ${agentsAt(observed, now)}
-            where id = any(array(select id from matches where ${shown} order by rank, state_since, id limit ${query.limit + 1}))
+            where id = any(array(select id from matches where ${shown} order by ${ORDER} limit ${query.limit + 1}))
           ) page) as agents`,
   );
 
   const { page, next_cursor } = paginate(found?.agents ?? [], query.limit, (row) => [
     row.rank,
+    row.steady,
     row.state_since,
     row.id,
   ]);
@@ -74,6 +82,7 @@ export async function listAgents(
   return {
     as_of: iso(now),
     counts,
+    doubts: found?.doubts ?? {},
     total: sum(new Set(states), (state) => counts[state]),
     observing: observed.observing,
     unobserved: spansWithin(observed.gaps, { from: now - DAY, to: now }),

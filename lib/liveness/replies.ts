@@ -27,6 +27,8 @@ export type Agent = z.infer<typeof agent>;
 export const agentList = z.object({
   as_of: instant,
   counts: z.record(z.enum(STATES), count),
+  /** How many of the online agents carry each flag that casts doubt on that. */
+  doubts: z.partialRecord(z.enum(FLAGS), count),
   /** How many agents match, `state` included, over all pages. */
   total: count,
   /** False while Rollcall cannot store events: states may then be out of date. */

@@ -243,6 +243,14 @@ describeOnBoth('liveness', (context) => {
     expect(await fleet.outages()).toMatchObject([outage(-260, 0, 'stopped')]);
   });
 
+  test('an agent that is online but in doubt is counted, and comes before the steady ones', async () => {
+    await fleet.send([beat(-50, { agent_id: 'steady' }), beat(-40), beat(-30, b), beat(-10)]);
+    expect(await fleet.agents()).toMatchObject({
+      doubts: { duplicate: 1, flapping: 0 },
+      agents: [{ agent_id: 'scout' }, { agent_id: 'steady' }],
+    });
+  });
+
   test('the list pages worst first, and its counts ignore the state filter', async () => {
     await fleet.send([
       beat(0, { agent_id: 'fine', host: '100%' }),

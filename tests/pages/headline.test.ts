@@ -4,7 +4,7 @@ import { writeHeadline } from '@/components/fleet/headline';
 import { STATES } from '@/lib/liveness/vocabulary';
 
 const NONE = Object.fromEntries(STATES.map((state) => [state, 0]));
-const headline = (counts, doubts = [], stale = false) =>
+const headline = (counts, doubts = {}, stale = false) =>
   writeHeadline({ counts: { ...NONE, ...counts }, doubts }, stale);
 
 test.each([
@@ -30,12 +30,12 @@ test('trouble is broken down by state, worst first', () => {
 });
 
 test('online agents with a doubtful flag are named', () => {
-  const doubts = Object.entries({ never_joined: 0, flapping: 2 });
+  const doubts = { never_joined: 0, flapping: 2 };
   expect(headline({ online: 5 }, doubts)).toMatchObject({ level: 'warn', detail: '5 online. Flapping: 2.' });
 });
 
 test('old counts are only the last known', () => {
-  expect(headline({ online: 5 }, [], true)).toMatchObject({ level: 'stale', detail: 'Last known: 5 online.' });
+  expect(headline({ online: 5 }, {}, true)).toMatchObject({ level: 'stale', detail: 'Last known: 5 online.' });
   expect(writeHeadline(null, true).level).toBe('stale');
   expect(writeHeadline(null, false)).toBeNull();
 });

@@ -13,7 +13,7 @@ import {
   YAxis,
 } from 'recharts';
 import { formatDuration } from '@/components/data/format';
-import type { Range } from '@/lib/time';
+import { DAY, type Range } from '@/lib/time';
 import { type Frame, middle, type Slot } from './slots';
 import { rangeLabel, tickLabel, timeTicks } from './ticks';
 
@@ -99,14 +99,22 @@ export function TimeChart<Row>({
 
 function TimeAxis({ frame }: { frame: Frame<unknown> }): ReactNode {
   const most = Math.max(5, Math.floor((useChartWidth() ?? 0) / TICK_ROOM_PX));
+  // A day's date goes under its bar: at midnight it would stand between two.
+  const days = frame.bucket === 'day' ? (frame.to - frame.from) / DAY : 0;
+  const shift = days > 0 ? DAY / 2 : 0;
+  const ticks = timeTicks(
+    { from: frame.from - shift, to: frame.to - shift },
+    frame.zone,
+    Math.min(most, days ? days * 1.5 : most),
+  );
   return (
     <XAxis
       dataKey="time"
       type="number"
       domain={[frame.from, frame.to]}
       allowDataOverflow
-      ticks={timeTicks(frame, frame.zone, most)}
-      tickFormatter={(tick: number) => tickLabel(tick, frame.zone, frame)}
+      ticks={ticks.map((tick) => tick + shift)}
+      tickFormatter={(tick: number) => tickLabel(tick - shift, frame.zone, frame)}
       interval={0}
       height={22}
       tick={TICK}

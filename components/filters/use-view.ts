@@ -54,6 +54,7 @@ export function useView<Name extends string>(rules: FilterRules<Name>): View<Nam
     filters: filters as View<Name>['filters'],
     carried: { ...rangeParams(choice), tz, workspace_id: url.workspace_id, release: url.release },
     problems,
-    set: (change) => void setUrl(change),
+    // The whole view is written, since the address can lag behind quick changes and would lose the one before.
+    set: (change) => void setUrl({ ...url, ...change }),
   };
 }

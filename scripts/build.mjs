@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ROOT, run } from './child.mjs';
 import { ensure } from './exclusive.mjs';
 
-const FOLDERS = ['app', 'components', 'db', 'lib', 'public', 'scripts'];
+const FOLDERS = ['app', 'client/src', 'components', 'db', 'lib', 'public', 'scripts'];
 const FILES = [
   'next.config.ts',
   'package.json',

@@ -29,6 +29,8 @@ async function installChromium() {
 try {
   await install({ tools: true });
   await tool('Biome', '@biomejs/biome/bin/biome', 'check', '--error-on-warnings');
+  // The examples import the built package. Building it checks its types too.
+  await run('The client’s build', [process.execPath, 'client/build.mjs']);
   await buildServer();
   // Before the type check, which also reads the route types that the build writes.
   await buildPages();

@@ -1,0 +1,96 @@
+/** Fields that any event may carry. Where the reporter has one of the same name, the event's wins. */
+export interface CommonFields {
+  workspaceId?: string | undefined;
+  agentId?: string | undefined;
+  service?: string | undefined;
+  release?: string | undefined;
+  labels?: Record<string, string> | undefined;
+}
+
+export interface SignalFields extends CommonFields {
+  /** One lifetime of the adapter's process. */
+  instanceId?: string | undefined;
+  /** One connection of that instance, counted upwards. */
+  generation?: number | undefined;
+  /** The time between heartbeats, from 1 s to 24 h. Rollcall assumes 30 s until it is told. */
+  intervalMs?: number | undefined;
+  host?: string | undefined;
+  reason?: string | undefined;
+  httpStatus?: number | undefined;
+}
+
+export interface HeartbeatFields extends SignalFields {
+  /** Whether the workspace accepted it. Default: true. */
+  ok?: boolean | undefined;
+  /** A deliberate exit. */
+  stopping?: boolean | undefined;
+  latencyMs?: number | undefined;
+  queueDepth?: number | undefined;
+}
+
+export interface ReconnectFields extends SignalFields {
+  outcome: 'success' | 'failed' | 'gave_up';
+  attempt?: number | undefined;
+  retryInMs?: number | undefined;
+  controlsReplayed?: number | undefined;
+  controlsDropped?: number | undefined;
+}
+
+export interface SessionOpenRetryFields extends CommonFields {
+  /** The first one included. */
+  attempts: number;
+  recovered: boolean;
+  itemId?: string | undefined;
+  operationId?: string | undefined;
+}
+
+export interface ErrorFields {
+  errorType?: string | undefined;
+  errorCode?: string | number | undefined;
+  errorMessage?: string | undefined;
+  errorStack?: string | undefined;
+  errorRetryable?: boolean | undefined;
+  errorOverloaded?: boolean | undefined;
+}
+
+export interface RecoveryEntry {
+  commitId?: string | undefined;
+  state?: string | undefined;
+  message?: string | undefined;
+}
+
+export interface OperationFields extends CommonFields, ErrorFields {
+  operation: string;
+  outcome: 'success' | 'partial' | 'rejected' | 'error';
+  /** The same for every attempt at one operation. */
+  operationId?: string | undefined;
+  correlationId?: string | undefined;
+  userId?: string | undefined;
+  /** False for a read. Rollcall assumes that anything else may have written. */
+  mutating?: boolean | undefined;
+  commitState?: 'committed' | 'not_committed' | 'unknown' | undefined;
+  durationMs?: number | undefined;
+  requestedCount?: number | undefined;
+  succeededCount?: number | undefined;
+  pendingCount?: number | undefined;
+  failedCount?: number | undefined;
+  failureCodes?: readonly string[] | undefined;
+  /** The kind of the host's continuation, such as `RetryRequest`. */
+  continuation?: string | undefined;
+  recovery?: readonly RecoveryEntry[] | undefined;
+}
+
+/** Where events go. */
+export interface Sink {
+  heartbeat(fields?: HeartbeatFields): void;
+  reconnect(fields: ReconnectFields): void;
+  sessionOpenRetry(fields: SessionOpenRetryFields): void;
+  operation(fields: OperationFields): void;
+}
+
+export interface Reporter extends Sink {
+  /** Sends what is buffered. Resolves when that is done or after 5 s, and never rejects. */
+  flush(): Promise<void>;
+  /** Flushes, then ends the reporter. It sends no `stopping` heartbeat of its own. */
+  stop(): Promise<void>;
+}

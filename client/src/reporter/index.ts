@@ -1,0 +1,1 @@
+export { createConsoleReporter } from './console-reporter.js';

@@ -29,6 +29,8 @@ export function followServerClock(serverTime: number, receivedAt: number): void 
   serverAheadMs = Math.abs(ahead) > 5 * SECOND ? ahead : 0;
 }
 
+export const serverNow = (): number => Date.now() + serverAheadMs;
+
 const browserNow = (): number => tickedAt;
 
 /** The browser's time, renewed every second. */

@@ -5,12 +5,15 @@ import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
 import { useView } from '@/components/filters/use-view';
 import { SearchInput } from '@/components/ui/search-input';
-import { EVENT_NAMES, OUTCOMES } from '@/lib/events/vocabulary';
+import { EVENT_NAMES, MANY_ATTEMPTS, OUTCOMES } from '@/lib/events/vocabulary';
 import { EventFeed } from './event-feed';
 import { EVENT_LABELS, outcomeLabel } from './summary';
 
 const ALL_OUTCOMES = [...new Set(Object.values(OUTCOMES).flat())];
-const RULES = { event: EVENT_NAMES, outcome: ALL_OUTCOMES, agent_id: null, q: null };
+const ATTEMPTS = Object.fromEntries(
+  Array.from({ length: MANY_ATTEMPTS }, (_, n) => [n + 1, `${n + 1}${n + 1 === MANY_ATTEMPTS ? ' or more' : ''}`]),
+);
+const RULES = { event: EVENT_NAMES, outcome: ALL_OUTCOMES, attempts: Object.keys(ATTEMPTS), agent_id: null, q: null };
 
 function outcomesOf(event: string | null): readonly string[] {
   const name = EVENT_NAMES.find((known) => known === event);
@@ -27,7 +30,9 @@ export function EventsPage(): ReactNode {
         none="All events"
         value={filters.event}
         options={EVENT_LABELS}
-        onChange={(event) => set({ event, outcome: outcomesOf(event).find((one) => one === filters.outcome) ?? null })}
+        onChange={(event) =>
+          set({ event, attempts: null, outcome: outcomesOf(event).find((one) => one === filters.outcome) ?? null })
+        }
       />
       <ChoiceFilter
         label="Outcome"
@@ -36,6 +41,15 @@ export function EventsPage(): ReactNode {
         options={Object.fromEntries(outcomesOf(filters.event).map((outcome) => [outcome, outcomeLabel(outcome)]))}
         onChange={(outcome) => set({ outcome })}
       />
+      {(filters.event === 'document_session_open_retry' || filters.attempts) && (
+        <ChoiceFilter
+          label="Attempts"
+          none="Any attempts"
+          value={filters.attempts}
+          options={ATTEMPTS}
+          onChange={(attempts) => set({ attempts })}
+        />
+      )}
       <SearchInput
         label="Agent id"
         placeholder="Exact agent id"

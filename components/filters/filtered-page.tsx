@@ -2,6 +2,7 @@
 
 import { Link2Off, Pin } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { serverNow } from '@/components/data/clock';
 import { withParams } from '@/components/data/url';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -37,7 +38,7 @@ export function FilteredPage({
   children,
 }: FilteredPageProps): ReactNode {
   function pinned(): Span & { tz: string } {
-    const { from, to } = resolveRange(view.range, Date.now());
+    const { from, to } = resolveRange(view.range, serverNow());
     return { from: shown?.from ?? iso(from), to: shown?.to ?? iso(to), tz: view.zone };
   }
   async function pinnedLink(): Promise<string> {

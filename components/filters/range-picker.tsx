@@ -5,6 +5,7 @@ import { CalendarRange, Check, ChevronDown } from 'lucide-react';
 import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { rangeLabel } from '@/components/charts/ticks';
+import { serverNow } from '@/components/data/clock';
 import { formatTime } from '@/components/data/format';
 import { Button } from '@/components/ui/button';
 import { CONTROL, Field, Input } from '@/components/ui/input';
@@ -78,7 +79,7 @@ export function RangePicker({ range, zone, onChange }: RangePickerProps): ReactN
 function CustomRange({ range, zone, onChange }: RangePickerProps): ReactNode {
   const [problem, setProblem] = useState<string>();
   const [draft, setDraft] = useState(() => {
-    const { from, to } = resolveRange(range, Date.now());
+    const { from, to } = resolveRange(range, serverNow());
     const local = (time: number): string => formatTime(time, zone, "yyyy-LL-dd'T'HH:mm");
     return { from: local(from), to: local(ceilTo(to, MINUTE)) };
   });

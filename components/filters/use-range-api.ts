@@ -1,4 +1,5 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
+import { serverNow } from '@/components/data/clock';
 import { useEnv, useHref } from '@/components/data/env';
 import { type ApiError, read } from '@/components/data/request';
 import { type Params, withParams } from '@/components/data/url';
@@ -23,7 +24,7 @@ export function useRangeApi<Reply>(
   const url = useHref()(path, params);
   return useQuery<Reply, ApiError>({
     queryKey: ['api', env, url, range],
-    queryFn: ({ signal }) => read<Reply>(withParams(url, rangeQuery(range, Date.now())), signal),
+    queryFn: ({ signal }) => read<Reply>(withParams(url, rangeQuery(range, serverNow())), signal),
     // Fixed ranges are read again too: events arrive late, and open outages end.
     refetchInterval: ({ state }) => (state.error?.status === 400 ? false : everyMs),
     enabled,

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { serverNow } from '@/components/data/clock';
 import { useHref } from '@/components/data/env';
 import { read } from '@/components/data/request';
 import type { Params } from '@/components/data/url';
@@ -46,7 +47,7 @@ export function useLiveList<Reply extends Page, Row>(
   } = useRangeApi<Reply>(path, range, params, { everyMs: 2 * SECOND, keepPrevious: false });
   const [pages, setPages] = useState<Reply[]>([]);
   const older = useMutation({
-    mutationFn: (cursor: string) => read<Reply>(href(path, { ...params, ...rangeQuery(range, Date.now()), cursor })),
+    mutationFn: (cursor: string) => read<Reply>(href(path, { ...params, ...rangeQuery(range, serverNow()), cursor })),
     // A page belongs only after the one whose cursor fetched it.
     onSuccess: (page, cursor) => setPages((now) => (now.at(-1)?.next_cursor === cursor ? [...now, page] : now)),
   });

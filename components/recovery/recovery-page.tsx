@@ -5,6 +5,7 @@ import { Download, EyeOff } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { type Frame, toFrame, totalMs } from '@/components/charts/slots';
 import { rangeLabel } from '@/components/charts/ticks';
+import { serverNow } from '@/components/data/clock';
 import { useHref } from '@/components/data/env';
 import { formatDuration, formatTime } from '@/components/data/format';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
@@ -41,7 +42,7 @@ export function RecoveryPage(): ReactNode {
   const view = useView(RULES);
   const href = useHref();
   const { range, zone, filters, carried, set } = view;
-  const bucket = filters.bucket ?? bucketFor(resolveRange(range, Date.now()));
+  const bucket = filters.bucket ?? bucketFor(resolveRange(range, serverNow()));
   const enabled = view.problems.length === 0;
   const query = useRangeApi<Recovery>(
     '/api/v1/recovery',

@@ -7,12 +7,12 @@ import { formatCount } from '@/components/data/format';
 import { Section } from '@/components/ui/card';
 import { Empty } from '@/components/ui/states';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
+import { MANY_ATTEMPTS } from '@/lib/events/vocabulary';
 import type { Rate } from '@/lib/recovery/replies';
 import { Panel } from './panel';
 import type { Report } from './report';
 
 const OPENS = { event: 'document_session_open_retry' };
-const LAST_ATTEMPT = 10;
 const NO_DATA: Rate = { k: 0, n: 0, value: null, low: null, high: null };
 const EMPTY = 'No session open was retried in this range';
 
@@ -70,13 +70,12 @@ function Attempts({ totals, previous, rows }: Report): ReactNode {
       <tbody>
         {totals.session_opens.by_attempt.map(({ attempts, exhausted, rate }) => {
           const before = previous.session_opens.by_attempt.find((row) => row.attempts === attempts)?.rate ?? NO_DATA;
-          const name = attempts === LAST_ATTEMPT ? `${attempts}+` : String(attempts);
+          const name = attempts === MANY_ATTEMPTS ? `${attempts}+` : String(attempts);
           const link = (outcome: string, text: string): ReactNode => (
             <Link
               prefetch={false}
-              href={rows('/events', { ...OPENS, outcome })}
+              href={rows('/events', { ...OPENS, outcome, attempts })}
               aria-label={`${text} ${outcome} on attempt ${name}`}
-              title={`List the ${outcome} opens of all attempts`}
               className="link"
             >
               {text}

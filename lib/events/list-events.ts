@@ -8,7 +8,7 @@ import { DAY, floorTo, iso, type Range } from '@/lib/time';
 import type { Event } from './event';
 import type { EventList } from './replies';
 import { type PackedSignal, unpackSignal } from './signal-row';
-import { EVENT_NAMES, OUTCOMES } from './vocabulary';
+import { EVENT_NAMES, MANY_ATTEMPTS, OUTCOMES } from './vocabulary';
 
 export const eventsQuery = z.object({
   ...range,
@@ -18,6 +18,7 @@ export const eventsQuery = z.object({
   workspace_id: name.optional(),
   agent_id: name.optional(),
   release: name.optional(),
+  attempts: z.coerce.number().int().min(1).max(MANY_ATTEMPTS).optional(),
   q: name.optional(),
 });
 
@@ -51,7 +52,7 @@ export async function listEvents(
   const scoped = { ...query, env, q: query.q && JSON.stringify(query.q.trim()).slice(1, -1) };
 
   const found = await Promise.all([
-    names.includes('heartbeat') ? findHeartbeats(db, scoped, span, page('s')) : [],
+    names.includes('heartbeat') && !query.attempts ? findHeartbeats(db, scoped, span, page('s')) : [],
     names.some((event) => event !== 'heartbeat') ? findOthers(db, scoped, page('e')) : [],
   ]);
   const newestFirst = found.flat().sort((a, b) => b.time - a.time || b.digest - a.digest);
@@ -84,6 +85,7 @@ async function findOthers(db: Db, query: Query, page: SQL): Promise<Found[]> {
     equals(sql`agent_id`, query.agent_id),
     equals(sql`release`, query.release),
     equals(sql`outcome`, query.outcome),
+    query.attempts ? sql`concat('session_open:', outcome, ':', ${query.attempts}::int) = any(tallies)` : undefined,
     contains(sql`body`, query.q),
   );
   const found = await rows<{ time: number; digest: number; body: string }>(

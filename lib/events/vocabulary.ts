@@ -17,3 +17,6 @@ export const OUTCOMES: Record<EventName, readonly string[]> = {
   document_session_open_retry: ['recovered', 'exhausted'],
   workspace_operation: OPERATION_OUTCOMES,
 };
+
+/** Session opens with this many attempts or more are counted together. */
+export const MANY_ATTEMPTS = 10;

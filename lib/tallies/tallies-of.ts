@@ -1,9 +1,7 @@
 import { type Event, outcomeOf } from '@/lib/events/event';
+import { MANY_ATTEMPTS } from '@/lib/events/vocabulary';
 
 export type Metric = 'session_open' | 'operation';
-
-/** Attempts from here on share one tally. */
-const MANY_ATTEMPTS = 10;
 
 /** The counts that an event adds one to, as `metric:key`. Stored, so a change here is a change of format. */
 export function talliesOf(event: Event): `${Metric}:${string}`[] {

@@ -45,7 +45,7 @@ test('all is well only with fresh data, someone online, and nobody in doubt', ()
   const fleets = fc.record(Object.fromEntries(STATES.map((state) => [state, few])));
   const property = fc.property(fleets, few, fc.boolean(), (counts, flapping, stale) => {
     const trouble = counts.stuck + counts.silent + counts.reconnecting + counts.unknown + flapping;
-    const { level } = headline(counts, [['flapping', flapping]], stale);
+    const { level } = headline(counts, { flapping }, stale);
     expect(level === 'ok').toBe(!stale && trouble === 0 && counts.online > 0);
   });
   fc.assert(property, { seed: 2, numRuns: 1000 });

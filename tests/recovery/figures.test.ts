@@ -59,6 +59,12 @@ describeOnBoth('recovery', (context) => {
     });
   });
 
+  test('the opens behind one attempt’s figure can be listed', async () => {
+    await fleet.send([beat(-5), retry(-4, true), retry(-3, true, { attempts: 12 }), retry(-1, false)]);
+    expect(await fleet.events({ attempts: '2' })).toMatchObject([{ attempts: 2 }]);
+    expect(await fleet.events({ attempts: '10' })).toMatchObject([{ attempts: 12 }]);
+  });
+
   test('any range, bucket and zone counts exactly the events in it', async () => {
     const seconds = fc.integer({ min: -5000, max: 0 }).map((minutes) => minutes * 100);
     const times = fc.sample(seconds, { seed: 1, numRuns: 600 });

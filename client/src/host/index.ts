@@ -1,1 +1,1 @@
-export {};
+export { observeToolCall, type ToolCallOptions, type ToolRequest } from './observe-tool-call.js';

@@ -1,0 +1,130 @@
+import { backgroundTimer } from '../background-timer.js';
+import type { Reporter } from '../events.js';
+import { quietly } from '../quietly.js';
+import { createBuffer } from './buffer.js';
+import { hostName } from './host-name.js';
+import type { ReporterOptions, Tell } from './options.js';
+import { createPost, type Post } from './post.js';
+import { createSender, now, sleep } from './sender.js';
+import { createSink } from './sink.js';
+import { createTell } from './tell.js';
+import { toWire } from './wire.js';
+
+/** For one request and for a whole flush: short of 5 s, so that a process has time to exit within them. */
+const PATIENCE_MS = 4800;
+const GATHER_MS = 200;
+const POLL_MS = 20;
+const MAX_EVENT_SIZE = 65_536;
+
+/** Sends events to Rollcall in batches, and keeps them while it is out of reach. Nothing in it throws or rejects. */
+export function createReporter(options: ReporterOptions): Reporter {
+  const tell = createTell(quietly(() => options.onError));
+  const post = quietly(() => createPost(options)) ?? 'url and key are needed.';
+  if (typeof post !== 'string') return quietly(() => start(options, post, tell)) ?? idle('Unreadable options.', tell);
+  return idle(post, tell);
+}
+
+function idle(reason: string, tell: Tell): Reporter {
+  const told = Promise.resolve().then(() => tell('config', reason));
+  return { ...createSink(() => {}), flush: () => told, stop: () => told };
+}
+
+function start(options: ReporterOptions, post: Post, tell: Tell): Reporter {
+  const { workspaceId, agentId, service, release, labels, instanceId, host = quietly(hostName), waitUntil } = options;
+  const defaults = { workspaceId, agentId, service, release, labels, instanceId, host };
+  const buffer = createBuffer(Math.max(1, Number(options.maxBuffered) || 10_000));
+  const { entries } = buffer;
+  const sender = createSender(buffer, post, tell);
+  let intervalMs = Math.max(1000, Number(options.intervalMs) || 30_000);
+  let dropped = 0;
+  let droppedTold = 0;
+  let wakeAt = Infinity;
+  let flushes = 0;
+  let flushQueued = false;
+  let stopped = false;
+  let toldStopped = false;
+
+  function tellDropped(): void {
+    const count = dropped - droppedTold;
+    droppedTold = dropped;
+    if (count) tell('dropped', `Events dropped unsent: ${count}.`, { count });
+  }
+
+  function schedule(): void {
+    if (waitUntil || stopped || !entries.length) return;
+    const at = Math.max(now() + GATHER_MS, sender.readyAt(intervalMs));
+    // A timer that is long overdue went with the Worker's request that set it.
+    if (at >= wakeAt && now() < wakeAt + PATIENCE_MS) return;
+    wakeAt = at;
+    const wake = async (): Promise<void> => {
+      if (wakeAt !== at) return;
+      wakeAt = Infinity;
+      // A request begun during a flush would keep the process alive past the flush's end.
+      if (flushes || sender.busy() || !entries.length) return;
+      tellDropped();
+      // A timer may fire a moment early, and a flush may have met a new `Retry-After`.
+      if (sender.readyAt(intervalMs) < now() + POLL_MS) await sender.send(now() + PATIENCE_MS);
+      schedule();
+    };
+    backgroundTimer(() => quietly(wake), at - now());
+  }
+
+  async function flush(): Promise<void> {
+    const began = now();
+    const deadline = began + PATIENCE_MS;
+    flushes += 1;
+    try {
+      // Lets the events of the same turn join the batch.
+      await undefined;
+      flushQueued = false;
+      const last = entries.at(-1)?.number ?? -1;
+      while ((entries[0]?.number ?? Infinity) <= last && !sender.refusedSince(began)) {
+        const readyAt = Math.max(now(), sender.readyAt(intervalMs, true));
+        if (readyAt > deadline - POLL_MS) break;
+        await (sender.busy() || readyAt > now() ? sleep(POLL_MS) : sender.send(deadline));
+      }
+    } catch {
+      // A Worker's global scope allows no timers or I/O. The events wait for the next flush.
+    }
+    flushes -= 1;
+    tellDropped();
+    quietly(schedule);
+  }
+
+  function emit(name: string, fields: unknown): void {
+    if (stopped) {
+      if (toldStopped) return;
+      toldStopped = true;
+      tell('dropped', 'Events after stop are not sent.', { count: 1 });
+      return;
+    }
+    const own = name === 'heartbeat' ? { intervalMs: options.intervalMs, eventsDropped: dropped || undefined } : {};
+    const event = toWire(name, { ...defaults, ...own }, fields);
+    const size = event ? JSON.stringify(event).length : 0;
+    if (!event || size > MAX_EVENT_SIZE) {
+      tell('rejected', event ? 'An event may take at most 64 KiB.' : 'Unreadable or private fields.', { event });
+      return;
+    }
+    if (Number(event.interval_ms) >= 1000) intervalMs = Number(event.interval_ms);
+    dropped += buffer.add(event, size);
+    if (!waitUntil) schedule();
+    else if (!flushQueued) {
+      flushQueued = true;
+      try {
+        waitUntil(flush());
+      } catch (error) {
+        tell('config', `waitUntil threw: ${error}`);
+      }
+    }
+  }
+
+  async function stop(): Promise<void> {
+    stopped = true;
+    await flush();
+    dropped += entries.length;
+    buffer.settle([...entries]);
+    tellDropped();
+  }
+
+  return { ...createSink(emit), flush, stop };
+}

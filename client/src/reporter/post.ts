@@ -1,0 +1,62 @@
+import { parseRetryAfter } from '../backoff.js';
+import { errorFields } from '../error-fields.js';
+import { quietly } from '../quietly.js';
+import type { ReporterOptions } from './options.js';
+import type { WireEvent } from './wire.js';
+
+export interface Answer {
+  /** 0 for no answer. */
+  status: number;
+  detail: string;
+  /** A web page: a sign-in wall, say, which answers 200 and stores nothing. */
+  page?: boolean | undefined;
+  retryAfterMs?: number;
+  rejected?: { index: number; message: string }[] | undefined;
+}
+
+export type Post = (events: WireEvent[], timeoutMs: number) => Promise<Answer>;
+
+/** Returns what is wrong, if the URL or the key cannot be used. It quotes neither, since both may hold secrets. */
+export function createPost({ url, key, fetch: send }: ReporterOptions): Post | string {
+  const target = quietly(() => new URL(url));
+  if (!target || !/^https?:$/.test(target.protocol) || target.username || target.password) {
+    return 'url must be an http(s) address with no user or password.';
+  }
+  if (typeof key !== 'string' || !/^[!-~]+$/.test(key.trim())) return 'key must be an ingest key.';
+  target.pathname = target.pathname.replace(/(\/api\/v1\/events)?\/*$/, '/api/v1/events');
+
+  return async (events, timeoutMs) => {
+    const controller = new AbortController();
+    const timer = setTimeout(() => controller.abort(), timeoutMs);
+    const request = async (): Promise<Answer> => {
+      const response = await (send ?? fetch)(target.href, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${key.trim()}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ sent_at: new Date(), events }),
+        // Following one would turn the POST into a GET, whose 200 means nothing.
+        redirect: 'manual',
+        signal: controller.signal,
+      });
+      const text = await response.text();
+      const body = quietly(() => JSON.parse(text) as { detail?: string; rejected?: Answer['rejected'] } | null);
+      return {
+        status: response.status,
+        detail: `HTTP ${response.status}. ${body?.detail ?? ''}`.trim(),
+        page: /^\s*</.test(text),
+        retryAfterMs: parseRetryAfter(response.headers.get('retry-after'), Date.now()),
+        rejected: Array.isArray(body?.rejected) ? body.rejected : undefined,
+      };
+    };
+    try {
+      // Not left to the signal alone, which a custom fetch may ignore.
+      return await new Promise<Answer>((resolve, reject) => {
+        controller.signal.onabort = () => reject('No answer in time.');
+        request().then(resolve, reject);
+      });
+    } catch (error) {
+      return { status: 0, detail: errorFields((error as Error | undefined)?.cause ?? error).errorMessage };
+    } finally {
+      clearTimeout(timer);
+    }
+  };
+}

@@ -1,0 +1,16 @@
+import { quietly } from '../quietly.js';
+import type { ReporterOptions, Tell } from './options.js';
+
+/** Calls `onError` so that it can do no harm. */
+export function createTell(onError: ReporterOptions['onError']): Tell {
+  let telling = false;
+  let last: string | undefined;
+  return (kind, message, more) => {
+    // A callback that reports an event of its own must not set off another without end.
+    if (telling || (message === last && (!onError || kind === 'config'))) return;
+    telling = true;
+    last = message;
+    quietly(() => (onError ? onError({ kind, message, ...more }) : console.warn(`rollcall-client: ${message}`)));
+    telling = false;
+  };
+}

@@ -1,0 +1,30 @@
+import type { SupervisedEvent } from './types.js';
+
+const REMEMBERED_IDS = 10_000;
+
+/** A feed's place and duplicate filter, which outlive every connection. */
+export interface Inbox<Event extends SupervisedEvent> {
+  cursor: Event['id'] | undefined;
+  /** Settles when no handler is running. */
+  idle?: Promise<void>;
+  /** Hands over the events that are new, until `scope` aborts. The rest stay after the cursor, for the next connection. */
+  take(events: readonly Event[], scope: AbortSignal, handle: (event: Event) => unknown): Promise<void>;
+}
+
+export function createInbox<Event extends SupervisedEvent>(cursor: Event['id'] | undefined): Inbox<Event> {
+  const seen = new Set([cursor]);
+  const inbox: Inbox<Event> = {
+    cursor,
+    async take(events, scope, handle) {
+      for (const event of events) {
+        if (scope.aborted) return;
+        const { id } = event;
+        inbox.cursor = id;
+        if (seen.has(id)) continue;
+        if (seen.add(id).size > REMEMBERED_IDS) seen.delete(seen.values().next().value);
+        await handle(event);
+      }
+    },
+  };
+  return inbox;
+}

@@ -1,0 +1,166 @@
+import { expect, test } from 'vitest';
+import { gate, inTurn, setUp, until } from './harness';
+
+test('messages from before, during and after an outage are each handled once, in order', async () => {
+  const { workspace, connect, outage, messages, morePolls } = await setUp();
+  const before = workspace.postMessage('before');
+  await connect();
+  await until(() => messages.length);
+  const end = await outage();
+  workspace.postMessage('during');
+  end();
+  await until(() => messages.length === 2);
+  workspace.postMessage('after');
+  await morePolls('messages');
+  expect(messages).toEqual(['before', 'during', 'after']);
+  expect(workspace.calls('messages').filter(({ after }) => !after)).toHaveLength(1);
+  expect(workspace.calls('messages')[1].after).toBe(before);
+});
+
+test('the duplicate filter outlives a rejoin, when the workspace ignores the cursor', async () => {
+  const { workspace, connect, outage, messages, morePolls, pollMessages } = await setUp();
+  workspace.postMessage('a');
+  await connect({ pollMessages: (session, _cursor, context) => pollMessages(session, undefined, context) });
+  await until(() => messages.length);
+  const end = await outage();
+  workspace.postMessage('b');
+  end();
+  await morePolls('messages');
+  expect(messages).toEqual(['a', 'b']);
+});
+
+test('the duplicate filter holds the last 10,000 ids and no more', async () => {
+  const { workspace, connect, messages, pollMessages } = await setUp();
+  for (let n = 0; n <= 10_000; n += 1) workspace.postMessage(`${n}`);
+  const resent = [workspace.events[1], workspace.events[0], workspace.events[10_000]];
+  await connect({
+    pollMessages: async (...call) => (call[1] && resent.length ? resent.splice(0) : pollMessages(...call)),
+  });
+  await until(() => messages.length > 10_001);
+  expect(messages.slice(10_000)).toEqual(['10000', '0']);
+});
+
+test('an earlier process’s cursor is where it starts', async () => {
+  const { workspace, start, pollMessages } = await setUp();
+  const cursor = workspace.postMessage('old');
+  const id = workspace.postMessage('new');
+  const handled = [];
+  start({ messages: { poll: pollMessages, cursor, handle: (event) => handled.push(event.id) } });
+  await until(() => handled.length);
+  expect(handled).toEqual([id]);
+});
+
+test('a handler that runs across a rejoin holds back later messages, but not controls or the rejoin', async () => {
+  const { workspace, connect, outage, messages, controls, morePolls } = await setUp();
+  const slow = gate();
+  for (const content of ['slow', 'b', 'c']) workspace.postMessage(content);
+  await connect({ onMessage: () => slow.opened });
+  await until(() => messages.length);
+  (await outage())();
+  workspace.postControl('restart');
+  await until(() => controls.length);
+  expect(messages).toEqual(['slow']);
+  slow.open();
+  await morePolls('messages');
+  expect(messages).toEqual(['slow', 'b', 'c']);
+});
+
+test('a handler’s throw, or a malformed poll, goes to onError and costs no other message', async () => {
+  const { workspace, connect, messages, errors, morePolls, pollMessages } = await setUp();
+  for (const content of ['bad', 'good']) workspace.postMessage(content);
+  const malformed = [{ events: [] }, [{ payload: {} }]];
+  await connect({
+    pollMessages: (...call) => malformed.shift() ?? pollMessages(...call),
+    onMessage({ payload }) {
+      if (payload.content === 'bad') throw new Error('Bad');
+    },
+  });
+  await morePolls('messages');
+  expect(messages).toEqual(['bad', 'good']);
+  expect(
+    errors.filter(({ step }) => step !== 'heartbeat').map(({ step, error }) => `${step}: ${error.message}`),
+  ).toEqual([...Array(2).fill('poll: poll must return an array of events, each with an id.'), 'handle: Bad']);
+});
+
+test('a poll that is answered after its generation ended hands nothing over', async () => {
+  const { workspace, connect, outage, messages, morePolls, pollMessages, moreBeats } = await setUp();
+  const late = gate();
+  workspace.faults.messages = inTurn(late.opened);
+  workspace.postMessage('a');
+  const polls = [];
+  await connect({ pollMessages: (session, cursor) => polls[polls.push(pollMessages(session, cursor, {})) - 1] });
+  const end = await outage();
+  late.open();
+  expect(await polls[0]).toHaveLength(1);
+  await moreBeats(1);
+  expect(messages).toEqual([]);
+  end();
+  await morePolls('messages');
+  expect(messages).toEqual(['a']);
+});
+
+test('old controls are skipped on the first connection only; those of an outage are acted on once, and counted', async () => {
+  const { workspace, connect, outage, controls, reconnects, morePolls } = await setUp();
+  workspace.postControl('stop');
+  await connect();
+  const end = await outage();
+  workspace.postControl('set_mode', { mode: 'plan' });
+  workspace.postControl('restart');
+  end();
+  await until(() => reconnects('success').length === 3);
+  workspace.postControl('set_mode');
+  await until(() => controls.length === 3);
+  (await outage())();
+  await morePolls('controls');
+  expect(controls).toEqual(['set_mode', 'restart', 'set_mode']);
+  expect(reconnects().filter((report) => 'controlsReplayed' in report)).toMatchObject([
+    { outcome: 'success', generation: 2, controlsReplayed: 2, controlsDropped: 0 },
+  ]);
+});
+
+test('a hanging control endpoint delays neither the rejoin nor its report, and the replay is counted later', async () => {
+  const { workspace, connect, outage, controls, reconnects, messages } = await setUp();
+  await connect({ timeoutMs: 600_000 });
+  const hanging = gate();
+  workspace.faults.controls = () => hanging.opened;
+  const end = await outage();
+  workspace.postControl('restart');
+  workspace.postMessage('a');
+  end();
+  await until(() => messages.length);
+  expect([reconnects('success').length, controls]).toEqual([2, []]);
+  hanging.open();
+  await until(() => reconnects('success').length === 3);
+  expect([reconnects('success')[2].controlsReplayed, controls]).toEqual([1, ['restart']]);
+});
+
+test('the count of replayed controls waits while heartbeats fail, since it is an accepted signal', async () => {
+  const { workspace, connect, outage, controls, reconnects, reports, beats } = await setUp();
+  await connect({ intervalMs: 400 });
+  const hanging = gate();
+  const end = await outage();
+  workspace.faults.controls = () => hanging.opened;
+  workspace.faults.heartbeat = inTurn(500);
+  workspace.postControl('restart');
+  end();
+  await until(() => beats().at(-1).httpStatus === 500);
+  hanging.open();
+  await until(() => controls.length && reconnects('success').length === 3);
+  expect(reports[reports.indexOf(reconnects('success')[2]) - 1]).toMatchObject({ event: 'heartbeat', ok: true });
+});
+
+test('when the first connection dies before any control poll, what cannot be told from old is counted as dropped', async () => {
+  const { workspace, start, outage, controls, reconnects } = await setUp();
+  workspace.faults.controls = 'hang';
+  start();
+  await until(() => workspace.calls('controls').length);
+  const end = await outage();
+  workspace.postControl('stop');
+  delete workspace.faults.controls;
+  end();
+  await until(() => reconnects('success').length === 3);
+  expect(reconnects('success')[2]).toMatchObject({ controlsDropped: 1, controlsReplayed: 0 });
+  workspace.postControl('restart');
+  await until(() => controls.length);
+  expect(controls).toEqual(['restart']);
+});

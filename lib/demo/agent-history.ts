@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/time';
 import { type DemoAgent, HISTORY, inStorm, NEW_RELEASE, OLD_RELEASE, ROLLOUT_AGO } from './cast';
-import { Life, type Refusal } from './life';
+import { LIVE_INTERVAL, Life, type Refusal } from './life';
 import type { Random } from './random';
 
 const RESTARTING: Refusal = { reason: 'workspace_unavailable', http_status: 503 };
@@ -50,6 +50,17 @@ export function liveThrough(agent: DemoAgent, now: number, random: Random): Life
   if (!LASTING[agent.fate]) life.calmUntil(end - random.between(SECOND, 20 * SECOND));
   if (agent.fate === 'stopped') life.beat({ stopping: true });
   return life;
+}
+
+export const isRunning = ({ agent }: Life): boolean => agent.fate !== 'silent' && agent.fate !== 'stopped';
+
+/** Goes on as it was until `now`, to cover the time that the history took to store. */
+export function catchUp(life: Life, now: number): void {
+  const refusal = LASTING[life.agent.fate];
+  while (life.time + LIVE_INTERVAL <= now) {
+    life.time += LIVE_INTERVAL;
+    life.beat(refusal && { ok: false, ...refusal });
+  }
 }
 
 function recover(life: Life, refusals: readonly Refusal[]): void {

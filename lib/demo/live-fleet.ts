@@ -1,26 +1,68 @@
-import type { Fields } from '@/lib/events/text';
-import { MINUTE, SECOND } from '@/lib/time';
+import { type Sink, type Supervisor, superviseConnection } from 'rollcall-client';
+import { MINUTE } from '@/lib/time';
 import { LASTING } from './agent-history';
-import { NEW_RELEASE } from './cast';
 import { LIVE_INTERVAL, type Life } from './life';
 import type { Random } from './random';
-import { operationAt } from './worker-events';
 
-/** Carries the lives on to `now`, and returns the events that they have sent by then. */
-export function carryOn(lives: readonly Life[], now: number, random: Random): Fields[] {
-  const signals = lives.flatMap((life) => {
-    const { fate } = life.agent;
-    if (fate !== 'silent' && fate !== 'stopped' && life.time + LIVE_INTERVAL <= now) {
-      life.time = now;
-      const refusal = LASTING[fate];
-      if (refusal) life.beat({ ok: false, ...refusal });
-      else if (fate === 'flapping' && random.chance(LIVE_INTERVAL / (3 * MINUTE))) {
-        life.retry([{ reason: 'network_error' }, { reason: 'network_error' }]);
-        life.rejoin();
-      } else life.beat();
-    }
-    const unsent = life.events.findIndex(({ time }) => Number(time) > now);
-    return life.events.splice(0, unsent < 0 ? life.events.length : unsent);
+type Signals = Pick<Sink, 'heartbeat' | 'reconnect'>;
+type End = () => void;
+
+const DROP_EVERY = 3 * MINUTE;
+
+/** One reporter batches for the whole fleet, so each signal says whose it is. It is still the history's last instance. */
+function signalsOf({ agent, instance, release }: Life, reporter: Signals, random: Random): Signals {
+  const { workspace_id: workspaceId, agent_id: agentId, host, labels } = agent;
+  const own = { workspaceId, agentId, host, labels, release, instanceId: instance, service: 'adapter' };
+  return {
+    // The workspace is in this process, so its latency is made up like the history's.
+    heartbeat: (fields) =>
+      reporter.heartbeat({ ...own, ...fields, ...(fields?.ok && { latencyMs: random.between(18, 140) }) }),
+    reconnect: (fields) => reporter.reconnect({ ...own, ...fields }),
+  };
+}
+
+/** Its workspace accepts everything, unless the agent flaps: then it is dropped at times, and two joins fail. */
+function supervise(life: Life, reporter: Signals, random: Random): Supervisor {
+  let failingJoins = 0;
+  return superviseConnection({
+    reporter,
+    intervalMs: LIVE_INTERVAL,
+    firstGeneration: life.generation + 1,
+    async join() {
+      if (failingJoins === 0) return;
+      failingJoins -= 1;
+      throw new Error('Connection reset');
+    },
+    async heartbeat() {
+      if (life.agent.fate !== 'flapping' || !random.chance(LIVE_INTERVAL / DROP_EVERY)) return;
+      failingJoins = 2;
+      throw Object.assign(new Error('Not a member'), { status: 404 });
+    },
+    async leave() {},
+    onError() {},
   });
-  return [...signals, ...(random.chance(SECOND / MINUTE) ? operationAt(now, NEW_RELEASE, random) : [])];
+}
+
+function run(life: Life, reporter: Signals, random: Random): End {
+  const refusal = LASTING[life.agent.fate];
+  if (!refusal) return supervise(life, reporter, random).abandon;
+  // These are the story's adapters without a supervisor, which would never give up on a 429 or sit out a 401.
+  const fields = { reason: refusal.reason, httpStatus: refusal.http_status, generation: life.generation };
+  const beat = (): void => reporter.heartbeat({ ok: false, intervalMs: LIVE_INTERVAL, ...fields });
+  const timer = setInterval(beat, LIVE_INTERVAL);
+  beat();
+  return () => clearInterval(timer);
+}
+
+/** Takes over each life when its next beat is due, which keeps the fleet out of step. Returns what ends them all. */
+export function startFleet(lives: readonly Life[], reporter: Signals, now: number, random: Random): End {
+  const ends: End[] = [];
+  for (const life of lives) {
+    const takeOver = (): void => void ends.push(run(life, signalsOf(life, reporter, random), random));
+    const timer = setTimeout(takeOver, Math.max(0, life.time + LIVE_INTERVAL - now));
+    ends.push(() => clearTimeout(timer));
+  }
+  return () => {
+    for (const end of ends) end();
+  };
 }

@@ -1,59 +1,99 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from 'node:events';
+import { createReporter } from 'rollcall-client';
 import { DEMO_ENV } from '@/lib/auth/caller';
 import { createKey } from '@/lib/auth/keys';
 import { chunks } from '@/lib/collections';
 import type { Fields } from '@/lib/events/text';
 import type { Receipt } from '@/lib/ingest/replies';
 import type { Runtime } from '@/lib/runtime';
-import { SECOND } from '@/lib/time';
-import { liveThrough } from './agent-history';
-import { CAST } from './cast';
-import { carryOn } from './live-fleet';
+import { MINUTE, SECOND } from '@/lib/time';
+import { catchUp, isRunning, liveThrough } from './agent-history';
+import { CAST, NEW_RELEASE } from './cast';
+import type { Life } from './life';
+import { startFleet } from './live-fleet';
 import { createRandom } from './random';
 import { clearDemo } from './remove-demo';
-import { workerHistory } from './worker-events';
+import { operationAt, workerHistory } from './worker-events';
 
 const BATCH = 5000;
 
-/** Posts six days of history to this server, as any sender would, then keeps the fleet alive until its key is gone. */
-export async function startDemo({ db, log, now }: Runtime, url: string): Promise<{ stop: () => Promise<void> }> {
-  await clearDemo(db);
-  const { key } = await createKey(db, { name: 'Demo fleet', kind: 'ingest', env: DEMO_ENV }, now());
-  const post = (events: Fields[]): Promise<Response> =>
-    fetch(`${url}/api/v1/events`, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${key}` },
-      body: JSON.stringify(events),
-    });
+export interface Demo {
+  /** True once the history is in and the fleet is live; false if the demo was stopped or removed before that. */
+  ready: Promise<boolean>;
+  stop: () => Promise<void>;
+}
 
+/** Posts six days of history to this server, as any sender would, then keeps the fleet alive until its key is gone. */
+export function startDemo({ db, log, now }: Runtime, url: string): Demo {
+  const ending = new AbortController();
+  const { signal } = ending;
   const random = createRandom(20_260_301);
-  const start = now();
-  const lives = CAST.map((agent) => liveThrough(agent, start, random));
-  for (const events of chunks([...workerHistory(start, random), ...carryOn(lives, start, random)], BATCH)) {
-    const response = await post(events);
-    const { rejected = [] } = (await response.json()) as Partial<Receipt>;
-    // With a short retention, the oldest days are simply left out.
-    const fault = rejected.find(({ code }) => code !== 'too_old')?.message;
-    if (fault || (!response.ok && rejected.length === 0)) {
-      throw new Error(`The demo's history was refused: ${fault ?? `HTTP ${response.status}`}`);
+  let live: Promise<void> | undefined;
+
+  function removed(): void {
+    if (!signal.aborted) log.info('The demo was removed, so its fleet has ended');
+    ending.abort();
+  }
+
+  async function post(key: string, events: Fields[]): Promise<void> {
+    const headers = { authorization: `Bearer ${key}` };
+    for (const batch of chunks(events, BATCH)) {
+      if (signal.aborted) return;
+      const response = await fetch(`${url}/api/v1/events`, { method: 'POST', headers, body: JSON.stringify(batch) });
+      const { rejected = [] } = (await response.json()) as Partial<Receipt>;
+      if (response.status === 401) return removed();
+      // With a short retention, the oldest days are simply left out.
+      const fault = rejected.find(({ code }) => code !== 'too_old')?.message;
+      if (fault || (!response.ok && rejected.length === 0)) {
+        throw new Error(`The demo's history was refused: ${fault ?? `HTTP ${response.status}`}`);
+      }
     }
   }
 
-  const stopping = new AbortController();
-  const running = (async (): Promise<void> => {
-    while (!stopping.signal.aborted) {
-      const response = await post(carryOn(lives, now(), random)).catch((err) =>
-        log.warn({ err }, 'The demo could not report'),
-      );
-      await response?.body?.cancel();
-      if (response?.status === 401) return;
-      await sleep(SECOND, undefined, stopping).catch(() => undefined);
-    }
-  })();
+  async function runLive(key: string, lives: readonly Life[]): Promise<void> {
+    const reporter = createReporter({
+      url,
+      key,
+      workspaceId: DEMO_ENV,
+      onError({ kind, message }) {
+        if (kind === 'unauthorized') removed();
+        else if (!signal.aborted) log.warn({ kind, problem: message }, 'The demo could not report');
+      },
+    });
+    const endFleet = startFleet(lives, reporter, now(), random);
+    const worker = setInterval(() => {
+      if (!random.chance(SECOND / MINUTE)) return;
+      post(key, operationAt(now(), NEW_RELEASE, random)).catch((err) => log.warn({ err }, 'The demo could not report'));
+    }, SECOND);
+    await once(signal, 'abort');
+    clearInterval(worker);
+    endFleet();
+    await reporter.stop();
+  }
+
+  async function begin(): Promise<boolean> {
+    await clearDemo(db);
+    const { key } = await createKey(db, { name: 'Demo fleet', kind: 'ingest', env: DEMO_ENV }, now());
+    const start = now();
+    const lives = CAST.map((agent) => liveThrough(agent, start, random));
+    const unsent = (): Fields[] => lives.flatMap(({ events }) => events.splice(0));
+    await post(key, [...workerHistory(start, random), ...unsent()]);
+    const running = lives.filter(isRunning);
+    for (const life of running) catchUp(life, now());
+    await post(key, unsent());
+    if (signal.aborted) return false;
+    live = runLive(key, running);
+    return true;
+  }
+
+  const ready = begin();
   return {
-    stop: () => {
-      stopping.abort();
-      return running;
+    ready,
+    async stop() {
+      ending.abort();
+      // Whoever waits for `ready` reports its failure.
+      await ready.catch(() => undefined);
+      await live;
     },
   };
 }

@@ -64,8 +64,9 @@ async function greeting({ settings, access }: Runtime): Promise<string> {
 
 async function runDemo(runtime: Runtime, onStop: OnStop): Promise<void> {
   console.log("\nMaking the demo's history…");
-  const demo = await startDemo(runtime, localUrl(runtime.settings.host, runtime.settings.port));
-  onStop(() => demo.stop());
+  const demo = startDemo(runtime, localUrl(runtime.settings.host, runtime.settings.port));
+  onStop(demo.stop);
+  if (!(await demo.ready)) return;
   console.log(`Open this link to see the demo:\n  ${await runtime.access.demoLink()}`);
 }
 

@@ -2,6 +2,7 @@ import { backgroundTimer } from '../background-timer.js';
 import { errorFields } from '../error-fields.js';
 import type { CommonFields, OperationFields, Sink } from '../events.js';
 import { quietly } from '../quietly.js';
+import { createConsoleReporter } from '../reporter/console-reporter.js';
 import { isPrivate } from './is-private.js';
 import { readResult, type Verdict } from './read-result.js';
 
@@ -12,7 +13,8 @@ export interface ToolRequest {
 }
 
 export interface ToolCallOptions extends CommonFields, Pick<OperationFields, 'operationId' | 'userId' | 'mutating'> {
-  reporter: Pick<Sink, 'operation'>;
+  /** Default: the console. */
+  reporter?: Pick<Sink, 'operation'> | undefined;
   /** Whether this tool writes staged changes. Default: its name is `transaction-commit`. */
   commit?: boolean | undefined;
   /** When a commit that is still running is reported as unknown. The call itself goes on. Default: 60 s. */
@@ -25,10 +27,15 @@ const READ = /^((server|workspace)-status|workspace-list|transaction-preview|get
 export async function observeToolCall<Request extends ToolRequest, Result>(
   request: Request,
   call: (request: Request) => Result | PromiseLike<Result>,
-  options: ToolCallOptions,
+  options: ToolCallOptions = {},
 ): Promise<Result> {
   const { name } = request;
-  const { reporter, commit = name === 'transaction-commit', unansweredAfterMs = 60_000, ...fields } = options;
+  const {
+    reporter = createConsoleReporter(),
+    commit = name === 'transaction-commit',
+    unansweredAfterMs = 60_000,
+    ...fields
+  } = options;
   const fullStatus = name === 'server-status' && request.arguments?.detail === 'Full';
   // Shared by a commit's `unknown` and its late answer, which then settles it.
   const operationId = fields.operationId ?? crypto.randomUUID();

@@ -1,0 +1,73 @@
+import { execFile } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { ROOT } from '../../scripts/child.mjs';
+import { rig } from './reporter-rig';
+
+const scratch = mkdtempSync(join(tmpdir(), 'rollcall-client-'));
+const source = join(scratch, 'source');
+const app = join(scratch, 'app');
+const installed = join(app, 'node_modules/rollcall-client');
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
+const run = (cwd: string, program: string, ...args: string[]) => promisify(execFile)(program, args, { cwd, env });
+
+beforeAll(async () => {
+  // A copy, since packing rebuilds the dist/ that other tests are running.
+  cpSync(join(ROOT, 'client'), source, { recursive: true, filter: (path) => !/(dist|node_modules|\.tgz)$/.test(path) });
+  mkdirSync(join(source, 'node_modules'));
+  symlinkSync(join(ROOT, 'node_modules/typescript'), join(source, 'node_modules/typescript'));
+  await run(source, 'npm', 'pack');
+  mkdirSync(app);
+  writeFileSync(join(app, 'package.json'), '{"type": "module"}');
+  const tarball = readdirSync(source).find((file) => file.endsWith('.tgz'));
+  await run(app, 'npm', 'install', '--offline', '--no-audit', '--no-fund', join(source, tarball));
+});
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+describe('the packed client, installed in an empty folder', () => {
+  it('brings nothing else along', () => {
+    expect(readdirSync(join(app, 'node_modules')).filter((name) => name[0] !== '.')).toEqual(['rollcall-client']);
+    expect(readdirSync(installed).sort()).toEqual(['README.md', 'dist', 'package.json']);
+    expect(JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8')).dependencies).toBeUndefined();
+  });
+
+  it('is under 10 kB minified and gzipped, and bundles with no Node module', () => {
+    const { outputFiles } = buildSync({
+      entryPoints: [join(installed, 'dist/index.js')],
+      platform: 'neutral',
+      bundle: true,
+      minify: true,
+      write: false,
+    });
+    expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(10_000);
+  });
+
+  it('reports from plain Node', async () => {
+    const { url, stored } = await rig();
+    const script = `import { createReporter } from 'rollcall-client';
+      const reporter = createReporter({ url: '${url}', key: 'k', workspaceId: 'ws', agentId: 'packed' });
+      reporter.heartbeat();
+      await reporter.stop();`;
+    await run(app, process.execPath, '--input-type=module', '-e', script);
+    expect(stored).toMatchObject([{ event: 'heartbeat', agent_id: 'packed' }]);
+  });
+
+  it('has types that take right use and refuse wrong use', async () => {
+    const program = `import { createReporter, observeToolCall, type Reporter } from 'rollcall-client';
+      const reporter: Reporter = createReporter({ url: '', key: '', workspaceId: '', fetch, onError: (p) => p.kind });
+      export const result: number = await observeToolCall({ name: 'x' }, async ({ name }) => name.length, { reporter });
+      // @ts-expect-error
+      reporter.reconnect({ outcome: 'maybe' });`;
+    writeFileSync(join(app, 'use.ts'), program);
+    const flags = ['--noEmit', '--strict', '--exactOptionalPropertyTypes', '--module', 'nodenext', 'use.ts'];
+    const checked = await run(app, process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'), ...flags).catch(
+      (error) => ({ stdout: error.stdout || error.message }),
+    );
+    expect(checked.stdout).toBe('');
+  });
+});

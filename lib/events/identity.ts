@@ -18,15 +18,15 @@ const sortKeys = (_: string, value: unknown): unknown =>
 export const canonical = (value: unknown): string => JSON.stringify(value, sortKeys);
 
 /** Gives the events of one request their identities; null for one with neither id nor time. */
-export function identifier(env: string): (normalised: Normalised) => string | null {
+export function identifier(env: string): (normalised: Normalised, invocation?: string) => string | null {
   const seen = new Map<string, number>();
-  return ({ event, sentMicros }) => {
+  return ({ event, sentMicros }, invocation) => {
     if (event.id !== undefined) {
       const scope = [env, event.event, event.workspace_id, event.agent_id, event.instance_id];
       return fingerprint(JSON.stringify([...scope, event.id, sentMicros]));
     }
     if (sentMicros === undefined) return null;
-    const content = fingerprint(canonical([env, sentMicros, event]));
+    const content = fingerprint(canonical([env, sentMicros, event, invocation]));
     const before = seen.get(content) ?? 0;
     seen.set(content, before + 1);
     return before === 0 ? content : fingerprint(`${content}:${before}`);

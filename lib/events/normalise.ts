@@ -13,6 +13,8 @@ export interface Normalised {
   sentMicros: number | undefined;
 }
 
+export type Defaults = Partial<Record<'time' | 'release' | 'service' | 'host', unknown>>;
+
 interface Known {
   name: string;
   read: Reader;
@@ -41,7 +43,7 @@ export function eventNameOf(sent: Fields): EventName | undefined {
 }
 
 /** One event as it was sent, to its one stored spelling. Throws a `Refusal`. */
-export function normalise(sent: unknown): Normalised {
+export function normalise(sent: unknown, defaults?: Defaults): Normalised {
   if (!isFields(sent)) throw new Refusal('invalid_json', `An event must be a JSON object, not ${quote(sent)}.`);
   checkLimits(sent);
   const name = eventNameOf(sent) ?? refuseName(sent);
@@ -70,6 +72,13 @@ export function normalise(sent: unknown): Normalised {
     identifier(event.worker_version_tag, 'worker_version_tag') ??
     identifier(event.worker_version_id, 'worker_version_id');
   if (release !== undefined) event.release = release;
+  if (defaults) {
+    if (sentMicros === undefined && !isBlank(defaults.time)) sentMicros = parseTime(defaults.time, 'time');
+    for (const field of ['release', 'service', 'host'] as const) {
+      const value = event[field] ?? known?.get(field)?.read(defaults[field], field);
+      if (value !== undefined) event[field] = value;
+    }
+  }
   return { event: event as Event, sentMicros };
 }
 

@@ -1,4 +1,5 @@
 import type { Problem, Reply } from '@/lib/api/problem';
+import type { Defaults } from '@/lib/events/normalise';
 import type { Receipt } from './replies';
 
 /** One would-be event, as a door found it. */
@@ -10,12 +11,22 @@ export interface Item {
   sentAt?: unknown;
   /** The body held bytes that are not UTF-8. */
   damaged?: boolean;
+  /** What the envelope around it says, for the fields that it leaves out. */
+  defaults?: Defaults;
+  /** Tells its invocation from others, so that two that log the same thing in one millisecond count twice. */
+  invocation?: string;
+}
+
+/** Something a door met that is not an event: another log line, or an invocation whose later lines were lost. */
+export interface Remark {
+  remark: 'ignored' | 'truncated';
+  service?: string;
 }
 
 /** A way in: a decoder in front of the one ingest path, and the replies that its senders understand. */
 export interface Door {
   /** May throw a `Problem`, and then nothing of the request is stored. */
-  decode: (bytes: Buffer, contentType: string | undefined) => Iterable<Item>;
+  decode: (bytes: Buffer, contentType: string | undefined) => Iterable<Item | Remark>;
   accept: (receipt: Receipt, contentType: string | undefined) => Reply;
   refuse: (problem: Problem, contentType: string | undefined) => Reply;
 }

@@ -8,7 +8,7 @@ import { Refusal } from '@/lib/events/refusal';
 import type { Settings } from '@/lib/settings';
 import { DAY, iso, SECOND } from '@/lib/time';
 import { MAX_EVENTS, tooMany } from './body';
-import type { Item } from './door';
+import type { Item, Remark } from './door';
 import type { Entry } from './entry';
 import type { Rejection } from './replies';
 
@@ -25,22 +25,29 @@ export interface Arrival {
 export interface Prepared {
   entries: Entry[];
   rejected: Rejection[];
+  remarks: Remark[];
 }
 
 /** Normalises a request's events and gives each its time and identity. One that is refused costs only itself. */
-export async function prepare(items: Iterable<Item>, arrival: Arrival): Promise<Prepared> {
+export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival): Promise<Prepared> {
   const identify = identifier(arrival.env);
   const entries: Entry[] = [];
   const untimed: Entry[] = [];
   const rejected: Rejection[] = [];
+  const remarks: Remark[] = [];
   let index = 0;
 
   for (const item of items) {
+    if ((index + remarks.length + 1) % ITEMS_A_TURN === 0) await letOthersRun();
+    if ('remark' in item) {
+      remarks.push(item);
+      continue;
+    }
     if (index === MAX_EVENTS) throw tooMany();
     try {
       const normalised = read(item);
       const { time, sentTime, skewMs } = place(normalised, item.sentAt, arrival);
-      const identity = identify(normalised);
+      const identity = identify(normalised, item.invocation);
       const digest = identity === null ? randomDigest() : digestOf(identity);
       const entry = { env: arrival.env, event: normalised.event, time: time ?? 0, sentTime, identity, digest, skewMs };
       entries.push(entry);
@@ -50,18 +57,17 @@ export async function prepare(items: Iterable<Item>, arrival: Arrival): Promise<
       rejected.push({ index, line: item.line, code: error.code, field: error.field, message: error.message });
     }
     index += 1;
-    if (index % ITEMS_A_TURN === 0) await letOthersRun();
   }
 
   untimed.forEach((entry, position) => {
     entry.time = arrival.time - (untimed.length - 1 - position);
   });
-  return { entries, rejected };
+  return { entries, rejected, remarks };
 }
 
-function read({ sent, damaged }: Item): Normalised {
+function read({ sent, damaged, defaults }: Item): Normalised {
   if (sent instanceof Refusal) throw sent;
-  const normalised = normalise(sent);
+  const normalised = normalise(sent, defaults);
   if (damaged && JSON.stringify(sent).includes('\ufffd')) {
     throw new Refusal('invalid_json', 'The event holds bytes that are not UTF-8. Save or send it as UTF-8.');
   }

@@ -1,7 +1,7 @@
 import { databaseAway, isProblem, type Reply, toResponse } from '@/lib/api/problem';
 import { getRuntime, type Runtime } from '@/lib/runtime';
 import { readBody } from './body';
-import type { Door, Item } from './door';
+import type { Door, Item, Remark } from './door';
 import { prepare } from './prepare';
 import type { Receipt } from './replies';
 
@@ -44,12 +44,17 @@ export interface Origin {
 /** The one ingest path, behind every door. */
 export async function ingest(
   { settings, intake }: IngestRuntime,
-  items: Iterable<Item>,
+  items: Iterable<Item | Remark>,
   origin: Origin,
 ): Promise<Receipt> {
-  const { entries, rejected } = await prepare(items, { env: origin.env, time: origin.time, retention: settings });
+  const { entries, rejected, remarks } = await prepare(items, {
+    env: origin.env,
+    time: origin.time,
+    retention: settings,
+  });
   const accepted = await intake.store(entries, origin.keyId);
-  return { accepted, duplicates: entries.length - accepted, ignored: 0, rejected };
+  const ignored = remarks.filter(({ remark }) => remark === 'ignored').length;
+  return { accepted, duplicates: entries.length - accepted, ignored, rejected };
 }
 
 /** A door as a Next.js route. */

@@ -19,9 +19,12 @@ export interface Item {
 
 /** Something a door met that is not an event: another log line, or an invocation whose later lines were lost. */
 export interface Remark {
-  remark: 'ignored' | 'truncated';
+  remark: 'ignored' | 'truncated' | 'pause';
   service?: string;
 }
+
+/** Counts as nothing. It lets other requests have their turn during a long stretch that holds no log line. */
+export const PAUSE: Remark = { remark: 'pause' };
 
 /** A way in: a decoder in front of the one ingest path, and the replies that its senders understand. */
 export interface Door {

@@ -17,13 +17,17 @@ export interface Answer {
 export type Post = (events: WireEvent[], timeoutMs: number) => Promise<Answer>;
 
 /** Returns what is wrong, if the URL or the key cannot be used. It quotes neither, since both may hold secrets. */
-export function createPost({ url, key, fetch: send }: ReporterOptions): Post | string {
+export function createPost(
+  { url, key, fetch: send }: Pick<ReporterOptions, 'url' | 'key' | 'fetch'>,
+  route = '/api/v1/events',
+  wrap = (events: WireEvent[]): unknown => ({ sent_at: new Date(), events }),
+): Post | string {
   const target = quietly(() => new URL(url));
   if (!target || !/^https?:$/.test(target.protocol) || target.username || target.password) {
     return 'url must be an http(s) address with no user or password.';
   }
   if (typeof key !== 'string' || !/^[!-~]+$/.test(key.trim())) return 'key must be an ingest key.';
-  target.pathname = target.pathname.replace(/(\/api\/v1\/events)?\/*$/, '/api/v1/events');
+  target.pathname = target.pathname.replace(/(\/api\/v1\/(events|cloudflare\/tail))?\/*$/, route);
 
   return async (events, timeoutMs) => {
     const controller = new AbortController();
@@ -32,7 +36,7 @@ export function createPost({ url, key, fetch: send }: ReporterOptions): Post | s
       const response = await (send ?? fetch)(target.href, {
         method: 'POST',
         headers: { authorization: `Bearer ${key.trim()}`, 'content-type': 'application/json' },
-        body: JSON.stringify({ sent_at: new Date(), events }),
+        body: JSON.stringify(wrap(events)),
         // Following one would turn the POST into a GET, whose 200 means nothing.
         redirect: 'manual',
         signal: controller.signal,

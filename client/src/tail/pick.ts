@@ -1,0 +1,45 @@
+import { isPrivate } from '../host/is-private.js';
+import { quietly } from '../quietly.js';
+
+/** What Rollcall's Tail Worker reads of Cloudflare's `TraceItem`. */
+export interface TailItem {
+  scriptName?: string | null | undefined;
+  scriptVersion?: { id?: string | undefined; tag?: string | undefined } | null | undefined;
+  eventTimestamp?: number | null | undefined;
+  truncated?: boolean | undefined;
+  logs?: readonly { timestamp?: number | undefined; message?: unknown }[] | null | undefined;
+}
+
+const NAME = /^\s*(heartbeat|reconnect|document_session_open_retry|workspace_operation)\s*$/i;
+
+function isEvent(argument: unknown): boolean {
+  const value = typeof argument === 'string' ? JSON.parse(argument) : argument;
+  // Serialised once here, so that a value which JSON cannot hold costs only its own event.
+  return NAME.test(value.event || value.type) && !!JSON.stringify(value) && !isPrivate(value);
+}
+
+/** Built from named parts, so that the request, the exceptions and other log lines cannot come along. */
+export function pick({
+  scriptName,
+  scriptVersion,
+  eventTimestamp,
+  truncated,
+  logs,
+}: TailItem): Record<string, unknown>[] {
+  const kept = (logs ?? []).flatMap((log) => {
+    const message = [log?.message].flat().filter((argument) => quietly(() => isEvent(argument)));
+    return message.length > 0 ? [{ timestamp: log.timestamp, message }] : [];
+  });
+  if (kept.length === 0 && !truncated) return [];
+  return [
+    {
+      // With the request left out, nothing else tells two invocations of one millisecond apart.
+      invocationId: crypto.randomUUID(),
+      scriptName,
+      scriptVersion: { id: scriptVersion?.id, tag: scriptVersion?.tag },
+      eventTimestamp,
+      truncated,
+      logs: kept,
+    },
+  ];
+}

@@ -1,0 +1,3 @@
+import { createTailWorker } from 'rollcall-client';
+
+export default createTailWorker();

@@ -1,29 +1,48 @@
-// Builds dist/. It fetches the compiler if none is installed, so that `npm pack` works in a fresh clone or a copy.
+// Builds dist/. It fetches its tools if they are not installed, so that `npm pack` works in a fresh clone or a copy.
 import { execFileSync, execSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const folder = fileURLToPath(new URL('.', import.meta.url));
-/** @type {import('node:child_process').ExecSyncOptions} Standard output belongs to `npm pack`. */
-const options = { cwd: folder, stdio: ['ignore', 2, 2] };
+const { devDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+/** @type {import('node:child_process').StdioOptions} Standard output belongs to `npm pack`. */
+const stdio = ['ignore', 2, 2];
 
-/** @returns {string | undefined} */
-function findCompiler() {
+/** @returns {NodeRequire} One that finds the tools. */
+function findTools() {
+  const local = createRequire(import.meta.url);
   try {
-    return join(dirname(createRequire(import.meta.url).resolve('typescript/package.json')), 'bin', 'tsc');
+    for (const name of Object.keys(devDependencies)) local.resolve(`${name}/package.json`);
+    return local;
   } catch {
-    return undefined;
+    const cwd = mkdtempSync(join(tmpdir(), 'rollcall-client-tools-'));
+    process.on('exit', () => rmSync(cwd, { recursive: true, force: true }));
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: devDependencies }));
+    // The flags undo settings that the npm command around this one hands down.
+    execSync('npm install --prefix . --global=false --dry-run=false --no-audit --no-fund', { cwd, stdio });
+    return createRequire(join(cwd, 'package.json'));
   }
 }
 
+const tools = findTools();
+/** @type {typeof import('esbuild')} */
+const { buildSync } = tools('esbuild');
+const compiler = join(dirname(tools.resolve('typescript/package.json')), 'bin', 'tsc');
+
 rmSync(join(folder, 'dist'), { recursive: true, force: true });
-const compiler = findCompiler();
-if (compiler) {
-  execFileSync(process.execPath, [compiler], options);
-} else {
-  const { devDependencies } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const compilerPackage = `"typescript@${devDependencies.typescript}"`;
-  execSync(`npm exec --yes --dry-run=false --workspaces=false --package=${compilerPackage} -- tsc`, options);
-}
+/** @type {import('esbuild').BuildOptions} */
+const shared = { absWorkingDir: folder, bundle: true, format: 'esm', target: 'es2022' };
+buildSync({
+  ...shared,
+  entryPoints: ['src/index.ts'],
+  outfile: 'dist/index.js',
+  platform: 'neutral',
+  minify: true,
+  sourcemap: true,
+});
+// Left readable: it handles tokens, and goes into nobody's bundle.
+buildSync({ ...shared, entryPoints: ['src/watch/main.ts'], outfile: 'dist/watch.js', platform: 'node' });
+execFileSync(process.execPath, [compiler], { cwd: folder, stdio });

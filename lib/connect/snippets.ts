@@ -77,7 +77,8 @@ JOB`,
   otlp: ({ url, key = '$ROLLCALL_KEY' }) => `export OTEL_EXPORTER_OTLP_LOGS_ENDPOINT=${shell(`${url}/api/otlp/v1/logs`)}
 export OTEL_EXPORTER_OTLP_LOGS_HEADERS="Authorization=Bearer%20${key}"`,
 
-  watch: ({ url, key }) => `${withKey(key)}npx rollcall-watch --url ${shell(url)} --workspace-url "$WORKSPACE_URL"`,
+  watch: ({ url, key }) =>
+    `${withKey(key)}npx --no -- rollcall-watch --url ${shell(url)} --workspace-url "$WORKSPACE_URL"`,
 
   import: ({ url, key }) => `${withKey(key)}npm run import -- events.ndjson --url ${shell(url)}`,
 };

@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
-import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ROOT } from '../../scripts/child.mjs';
 import { rig } from './reporter-rig';
@@ -15,12 +14,14 @@ const app = join(scratch, 'app');
 const installed = join(app, 'node_modules/rollcall-client');
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_/.test(name)));
 const run = (cwd: string, program: string, ...args: string[]) => promisify(execFile)(program, args, { cwd, env });
+const shipped = (file: string) => readFileSync(join(installed, 'dist', file), 'utf8');
 
 beforeAll(async () => {
   // A copy, since packing rebuilds the dist/ that other tests are running.
   cpSync(join(ROOT, 'client'), source, { recursive: true, filter: (path) => !/(dist|node_modules|\.tgz)$/.test(path) });
   mkdirSync(join(source, 'node_modules'));
-  symlinkSync(join(ROOT, 'node_modules/typescript'), join(source, 'node_modules/typescript'));
+  for (const tool of ['node_modules/typescript', 'node_modules/esbuild'])
+    symlinkSync(join(ROOT, tool), join(source, tool));
   await run(source, 'npm', 'pack');
   mkdirSync(app);
   writeFileSync(join(app, 'package.json'), '{"type": "module"}');
@@ -36,15 +37,24 @@ describe('the packed client, installed in an empty folder', () => {
     expect(JSON.parse(readFileSync(join(installed, 'package.json'), 'utf8')).dependencies).toBeUndefined();
   });
 
-  it('is under 10 kB minified and gzipped, and bundles with no Node module', () => {
-    const { outputFiles } = buildSync({
-      entryPoints: [join(installed, 'dist/index.js')],
-      platform: 'neutral',
-      bundle: true,
-      minify: true,
-      write: false,
-    });
-    expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(10_000);
+  it('ships a main entry that is under 10 kB gzipped and imports nothing', () => {
+    const files = readdirSync(join(installed, 'dist'), { recursive: true }) as string[];
+    expect(files.filter((file) => file.endsWith('.js')).sort()).toEqual(['index.js', 'watch.js']);
+    expect(gzipSync(shipped('index.js')).length).toBeLessThan(10_000);
+    expect(shipped('index.js')).not.toMatch(/\b(import|require)\b|node:/);
+  });
+
+  it('keeps its sources in a map, and its comments in the types', () => {
+    expect(shipped('index.js')).toContain('sourceMappingURL=index.js.map');
+    expect(JSON.parse(shipped('index.js.map')).sourcesContent.join()).toContain('export function createReporter');
+    expect(shipped('events.d.ts')).toContain('/** A deliberate exit. */');
+  });
+
+  it('has the rollcall-watch command', async () => {
+    const command = join(app, 'node_modules/.bin/rollcall-watch');
+    const { version } = JSON.parse(shipped('../package.json'));
+    expect((await run(app, command, '--help')).stdout).toContain('--workspace-url');
+    expect((await run(app, command, '--version')).stdout).toBe(`${version}\n`);
   });
 
   it('reports from plain Node', async () => {

@@ -1,0 +1,69 @@
+import { quietly } from '../quietly.js';
+import type { Network } from './networks.js';
+import { codeOf, isRecord, textOf } from './values.js';
+
+export interface Member {
+  online: boolean;
+  /** NaN if the workspace does not say. */
+  lastHeartbeatAt: number;
+}
+/** Members by address, or why there is no telling. */
+export type Roster = Map<string, Member> | string;
+
+export interface Workspace {
+  url: URL;
+  /** For the networks that the launcher has no token for at this address. */
+  token: string | undefined;
+  timeoutMs: number;
+}
+
+function readRoster(body: unknown): Roster {
+  const agents = isRecord(body) && !body.code && isRecord(body.data) ? body.data.agents : undefined;
+  const garbled = 'the reply is not a list of agents; check --workspace-url';
+  if (!Array.isArray(agents)) return garbled;
+  const roster = new Map<string, Member>();
+  for (const agent of agents) {
+    if (!isRecord(agent) || typeof agent.address !== 'string' || typeof agent.status !== 'string') continue;
+    const lastHeartbeatAt = Date.parse(textOf(agent.last_heartbeat_at) ?? '');
+    roster.set(agent.address, { online: agent.status === 'online', lastHeartbeatAt });
+  }
+  return agents.length && !roster.size ? garbled : roster;
+}
+
+function refusal(status: number): string {
+  if (status === 401 || status === 403) return `it refuses the token (HTTP ${status})`;
+  if (status === 404) return 'it does not know the network (HTTP 404)';
+  return status < 400 ? `it redirects (HTTP ${status}); give the final address` : `HTTP ${status}`;
+}
+
+/** Asks who is online. It never rejects, and quotes nothing from the reply, which could echo the token. */
+export async function discover(workspace: Workspace, network: Network, stop?: AbortSignal): Promise<Roster> {
+  const { endpoint } = network;
+  // One server's token is not for another's eyes.
+  const elsewhere = endpoint && quietly(() => new URL(endpoint).origin) !== workspace.url.origin;
+  const token = (elsewhere ? undefined : network.token) ?? workspace.token;
+  if (!token) {
+    const cause = elsewhere ? 'gives it another endpoint than --workspace-url' : 'has no token for it';
+    return `daemon.yaml ${cause}, and ROLLCALL_WORKSPACE_TOKEN is not set`;
+  }
+  if (!/^[!-~]+$/.test(token)) return 'its token has characters that a header cannot carry';
+  const url = new URL(workspace.url);
+  url.pathname = url.pathname.replace(/(\/v1(\/discover)?)?\/*$/, '/v1/discover');
+  url.searchParams.set('network', network.id ?? network.slug ?? '');
+
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  const timer = setTimeout(abort, workspace.timeoutMs);
+  stop?.addEventListener('abort', abort);
+  try {
+    const headers = { 'x-workspace-token': token };
+    const response = await fetch(url, { headers, redirect: 'manual', signal: controller.signal });
+    const text = await response.text();
+    return response.ok ? readRoster(quietly(() => JSON.parse(text))) : refusal(response.status);
+  } catch (error) {
+    return controller.signal.aborted ? 'no answer in time' : `no connection (${codeOf(error) ?? 'unknown cause'})`;
+  } finally {
+    clearTimeout(timer);
+    stop?.removeEventListener('abort', abort);
+  }
+}

@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import { hostname } from 'node:os';
 import type { Roster } from './discover.js';
 import type { Agent, Status } from './status-file.js';
 import { type Beat, failure, verdict } from './verdict.js';
@@ -16,27 +14,16 @@ const identityOf = (agent: Agent): Beat => ({
 /** Turns each round's sight into heartbeats. It remembers the round before, so that an ending is told once. */
 export function createTracker(): Tracker {
   const known = new Map<string, Agent>();
-  const usedIds = new Set<string>();
   let crashed = false;
-
-  /** Its id comes out the same in a restarted watcher, so Rollcall takes the repeat for a duplicate. */
-  function ending(agent: Agent, beat: Beat): Beat {
-    const facts = [hostname(), keyOf(agent), agent.instanceId, beat.reason ?? 'stopping'];
-    const id = `watch-${createHash('sha256').update(facts.join('\n')).digest('hex').slice(0, 32)}`;
-    // The same ending for a second time, with life in between, is news.
-    const own = usedIds.has(id) ? {} : { id };
-    usedIds.add(id);
-    return { ...identityOf(agent), ...beat, ...own };
-  }
 
   function beatOf(agent: Agent, roster: Roster | undefined, now: number): Beat | undefined {
     const before = known.get(keyOf(agent));
     const unchanged = before?.phase === agent.phase && before.instanceId === agent.instanceId;
-    if (agent.phase === 'stopped') return unchanged ? undefined : ending(agent, { stopping: true });
-    if (agent.phase === 'exited') return unchanged ? undefined : ending(agent, failure(agent));
+    if (agent.phase === 'stopped') return unchanged ? undefined : { stopping: true };
+    if (agent.phase === 'exited') return unchanged ? undefined : failure(agent);
     // A start takes a moment, and is a failure only if it lasts.
     if (agent.phase === 'starting' && !unchanged) return undefined;
-    return { ...identityOf(agent), ...verdict(agent, roster, now) };
+    return verdict(agent, roster, now);
   }
 
   return (status, rosters, now) => {
@@ -49,13 +36,13 @@ export function createTracker(): Tracker {
       if (present.has(key) || unclear.includes(agent.name)) continue;
       known.delete(key);
       // The launcher's commands tidy away a dead daemon's file, which does not make its end deliberate.
-      if (agent.phase !== 'stopped' && !crashed) beats.push(ending(agent, { stopping: true }));
+      if (agent.phase !== 'stopped' && !crashed) beats.push({ ...identityOf(agent), stopping: true });
     }
     crashed = false;
     for (const agent of agents) {
       if (!agent.network) continue;
       const beat = beatOf(agent, rosters.get(agent.network), now);
-      if (beat) beats.push(beat);
+      if (beat) beats.push({ ...identityOf(agent), ...beat });
       known.set(keyOf(agent), agent);
     }
     return beats;

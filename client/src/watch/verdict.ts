@@ -3,7 +3,6 @@ import type { Roster } from './discover.js';
 import type { Agent } from './status-file.js';
 
 export interface Beat extends HeartbeatFields {
-  id?: string;
   /** The launcher's own words. */
   launcherError?: string | undefined;
 }

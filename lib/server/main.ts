@@ -6,12 +6,15 @@ import manifest from '@/package.json' with { type: 'json' };
 interface Invocation {
   settings: Settings;
   operands: string[];
+  url: string | undefined;
   buildPages: () => Promise<void>;
 }
 
 interface Command {
   summary: string;
+  /** One that ends in `…` may be repeated. */
   operands?: string[];
+  takesUrl?: boolean;
   /** Imports its code when run, so that libraries load after NODE_ENV is set. */
   run: (invocation: Invocation) => Promise<void>;
 }
@@ -33,6 +36,13 @@ const COMMANDS: Record<string, Command> = {
     summary: 'Build now, so that the next start is quick',
     run: ({ buildPages }) => buildPages(),
   },
+  import: {
+    summary: 'Send saved events to a running server, with the key in ROLLCALL_KEY',
+    operands: ['FILE…'],
+    takesUrl: true,
+    run: async ({ settings, operands, url }) =>
+      (await import('@/lib/import/command')).importCommand(settings, operands, url),
+  },
   'reset-password': {
     summary: 'Print a one-time link that sets a new password',
     operands: ['[email]'],
@@ -41,11 +51,11 @@ const COMMANDS: Record<string, Command> = {
 };
 
 function help(): string {
-  const line = (usage: string, summary: string): string => `  ${usage.padEnd(26)}${summary}`;
+  const line = (usage: string, summary: string): string => `  ${usage.padEnd(28)}${summary}`;
   return [
     'Usage: rollcall [command]\n',
-    ...Object.entries(COMMANDS).map(([name, { summary, operands = [] }]) =>
-      line([name, ...operands].join(' '), summary),
+    ...Object.entries(COMMANDS).map(([name, { summary, operands = [], takesUrl }]) =>
+      line([name, ...operands, ...(takesUrl ? ['[--url URL]'] : [])].join(' '), summary),
     ),
     line('--help, --version', 'Print this, or the version'),
     '\nSettings are environment variables, such as PORT and DATABASE_URL: see docs/settings.md.',
@@ -54,20 +64,26 @@ function help(): string {
 
 /** Resolves when the command is over. An error's message is for the person who ran it. */
 export async function main(args: string[], buildPages: () => Promise<void>): Promise<void> {
-  const options = { help: { type: 'boolean', short: 'h' }, version: { type: 'boolean', short: 'v' } } as const;
+  const options = {
+    help: { type: 'boolean', short: 'h' },
+    version: { type: 'boolean', short: 'v' },
+    url: { type: 'string' },
+  } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
   const [name = 'start', ...operands] = positionals;
   if (values.help || name === 'help') return console.log(help());
   if (values.version) return console.log(manifest.version);
 
-  const [option] = Object.keys(values);
-  if (option) throw new Error(`There is no option "${option}". Settings are environment variables, as in PORT=8080.`);
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  const option = Object.keys(values).find((given) => !(given === 'url' && command?.takesUrl));
+  if (option) throw new Error(`There is no option "${option}". Settings are environment variables, as in PORT=8080.`);
   if (!command) throw new Error(`There is no command "${name}". Try one of: ${Object.keys(COMMANDS).join(', ')}.`);
-  const extra = operands[command.operands?.length ?? 0];
+  const { url } = values;
+  if (typeof url === 'boolean') throw new Error('--url needs an address after it.');
+  const extra = command.operands?.at(-1)?.endsWith('…') ? undefined : operands[command.operands?.length ?? 0];
   if (extra !== undefined) throw new Error(`The command "${name}" does not take "${extra}".`);
 
   if (existsSync('.env')) process.loadEnvFile('.env');
   Object.assign(process.env, { NODE_ENV: name === 'dev' ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
-  await command.run({ settings: readSettings(process.env), operands, buildPages });
+  await command.run({ settings: readSettings(process.env), operands, url, buildPages });
 }

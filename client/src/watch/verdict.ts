@@ -11,7 +11,7 @@ export interface Beat extends HeartbeatFields {
 const DISCOVER_LAG_MS = 60_000;
 
 export function failure({ errorReason, lastError }: Agent): Beat {
-  const status = /\bHTTP ([1-5]\d\d)\b/.exec(lastError ?? '')?.[1];
+  const status = /\bHTTP\s([1-5]\d\d)\b/.exec(lastError ?? '')?.[1];
   return {
     ok: false,
     reason: errorReason?.slice(0, 100) ?? 'error',

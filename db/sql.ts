@@ -10,7 +10,7 @@ export async function rows<Row>(db: Db, statement: SQL): Promise<Row[]> {
   return Array.isArray(result) ? result : result.rows;
 }
 
-type ColumnType = 'text' | 'int' | 'bigint' | 'boolean' | 'uuid' | 'float8';
+type ColumnType = 'text' | 'int' | 'bigint' | 'boolean' | 'uuid' | 'float8' | 'jsonb';
 type Cell = string | number | boolean | null | undefined;
 export type Columns<Item> = Record<string, [ColumnType, (item: Item) => Cell]>;
 

@@ -16,6 +16,7 @@ export interface Job {
 export const JOBS: Job[] = [
   { name: 'observe', everyMs: OBSERVE_EVERY_MS, run: ({ db, now }) => observe(db, now()) },
   { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
+  { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
   { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
   {
     name: 'vacuum',

@@ -5,6 +5,7 @@ import { Download, EyeOff } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { type Frame, toFrame, totalMs } from '@/components/charts/slots';
 import { rangeLabel } from '@/components/charts/ticks';
+import { QuietNotice } from '@/components/connect/quiet-notice';
 import { serverNow } from '@/components/data/clock';
 import { useHref } from '@/components/data/env';
 import { formatDuration, formatTime } from '@/components/data/format';
@@ -77,6 +78,7 @@ export function RecoveryPage(): ReactNode {
         />
       }
     >
+      <QuietNotice />
       {data && frame ? (
         <div
           aria-busy={outdated}

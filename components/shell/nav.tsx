@@ -8,6 +8,7 @@ const ENTRIES = [
   { name: 'Outages', href: '/outages' },
   { name: 'Recovery', href: '/recovery' },
   { name: 'Events', href: '/events' },
+  { name: 'Connect', href: '/connect' },
   { name: 'Settings', href: '/settings' },
 ];
 
@@ -16,7 +17,7 @@ export function Nav(): ReactNode {
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <nav aria-label="Main" className="gutter">
-      <div className="-mx-2.5 -mb-px flex overflow-x-auto [scrollbar-width:none] sm:gap-1">
+      <div className="-mx-1.5 sm:-mx-2.5 -mb-px flex overflow-x-auto [scrollbar-width:none] sm:gap-1">
         {ENTRIES.map(({ name, href, also }) => {
           const current = section === href || section === also;
           return (
@@ -24,7 +25,7 @@ export function Nav(): ReactNode {
               key={href}
               href={href}
               aria-current={current ? 'page' : undefined}
-              className={clsx('px-2.5 font-medium -outline-offset-2', !current && 'text-muted hover:text-fg')}
+              className={clsx('px-1.5 font-medium sm:px-2.5 -outline-offset-2', !current && 'text-muted hover:text-fg')}
             >
               <span className={clsx('block border-b-2 pt-1.5 pb-2.5', current ? 'border-fg' : 'border-transparent')}>
                 {name}

@@ -1,47 +1,24 @@
-import { useMutation } from '@tanstack/react-query';
-import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useEnv } from '@/components/data/env';
-import { send } from '@/components/data/request';
-import { useMay } from '@/components/data/use-may';
-import { Button } from '@/components/ui/button';
+import { EnvLink } from '@/components/data/env';
 import { CodeBlock } from '@/components/ui/code-block';
-import type { CreatedKey } from '@/lib/auth/replies';
-import { curlLine } from './curl-line';
+import { snippet } from '@/lib/connect/snippets';
+import { KeyOffer, useNewKey } from './key-offer';
 
 export function SendStep({ publicUrl }: { publicUrl: string }): ReactNode {
-  const env = useEnv();
-  const isAdmin = useMay('admin');
-  const { data, error, isPending, mutate } = useMutation({
-    mutationFn: () => send<CreatedKey>('POST', '/api/v1/keys', { name: 'First sender', kind: 'ingest', env }),
-    gcTime: 0,
-  });
+  const newKey = useNewKey('First sender');
+  const link = (way: string, text: string): ReactNode => (
+    <EnvLink href="/connect" params={{ way }} className="link text-fg">
+      {text}
+    </EnvLink>
+  );
   return (
     <div className="grid gap-3">
-      <CodeBlock code={curlLine(publicUrl, data?.key)} label="the command" />
-      {data ? (
-        <p role="status" className="text-muted">
-          The line now holds a new ingest key for {env}. Keep it for your senders: it is not shown again.
-        </p>
-      ) : (
-        <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
-          {isAdmin && (
-            <Button variant="primary" disabled={isPending} onClick={() => mutate()}>
-              <KeyRound aria-hidden />
-              Create a key and fill it in
-            </Button>
-          )}
-          <p className="text-muted">
-            {isAdmin ? 'Or set' : 'Ask an admin for a key, and set'} <code className="text-xs">ROLLCALL_KEY</code> to an
-            ingest key for {env}.
-          </p>
-        </div>
-      )}
-      {error && (
-        <p role="alert" className="text-danger">
-          {error.message}
-        </p>
-      )}
+      <CodeBlock code={snippet('curl', { url: publicUrl, key: newKey.data?.key })} label="the command" />
+      <KeyOffer newKey={newKey} holder="The line" />
+      <p className="border-t pt-3 text-muted">
+        Then connect {link('adapter', 'an adapter')} or {link('worker', 'a Worker')}. With no change to their code, you
+        can also take {link('tail', 'a Worker’s logs')} or watch {link('watch', 'a launcher')}.
+      </p>
     </div>
   );
 }

@@ -192,9 +192,42 @@ CREATE TABLE "outages" (
 	CONSTRAINT "outages_agent_started_at_pk" PRIMARY KEY("agent","started_at")
 );
 --> statement-breakpoint
+CREATE TABLE "sender_hours" (
+	"sender" text NOT NULL,
+	"start" bigint NOT NULL,
+	"minutes" bigint NOT NULL,
+	"max_lag_ms" bigint NOT NULL,
+	"counts" jsonb NOT NULL,
+	CONSTRAINT "sender_hours_sender_start_pk" PRIMARY KEY("sender","start")
+);
+--> statement-breakpoint
+CREATE TABLE "sender_rejections" (
+	"sender" text NOT NULL,
+	"code" text NOT NULL,
+	"field" text NOT NULL,
+	"message" text NOT NULL,
+	"count" bigint NOT NULL,
+	"first_at" bigint NOT NULL,
+	"last_at" bigint NOT NULL,
+	CONSTRAINT "sender_rejections_sender_code_field_pk" PRIMARY KEY("sender","code","field")
+);
+--> statement-breakpoint
+CREATE TABLE "senders" (
+	"id" text PRIMARY KEY NOT NULL,
+	"env" text NOT NULL,
+	"key_id" text NOT NULL,
+	"service" text NOT NULL,
+	"door" text NOT NULL,
+	"first_heard_at" bigint NOT NULL,
+	"last_heard_at" bigint NOT NULL,
+	"dismissed_at" bigint
+);
+--> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sender_hours" ADD CONSTRAINT "sender_hours_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "sender_rejections" ADD CONSTRAINT "sender_rejections_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
@@ -202,4 +235,5 @@ CREATE INDEX "events_by_time" ON "events" USING btree ("env","time");--> stateme
 CREATE INDEX "events_by_workspace" ON "events" USING btree ("workspace_id","time");--> statement-breakpoint
 CREATE INDEX "signals_by_time" ON "signals" USING btree ("time");--> statement-breakpoint
 CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at");--> statement-breakpoint
-CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");
+CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");--> statement-breakpoint
+CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");

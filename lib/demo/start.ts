@@ -6,13 +6,14 @@ import { chunks } from '@/lib/collections';
 import type { Fields } from '@/lib/events/text';
 import type { Receipt } from '@/lib/ingest/replies';
 import type { Runtime } from '@/lib/runtime';
-import { MINUTE, SECOND } from '@/lib/time';
+import { DAY, MINUTE, SECOND } from '@/lib/time';
 import { catchUp, isRunning, liveThrough } from './agent-history';
 import { CAST, NEW_RELEASE } from './cast';
 import type { Life } from './life';
 import { startFleet } from './live-fleet';
 import { createRandom } from './random';
 import { clearDemo } from './remove-demo';
+import { replayQuietSender, replayWorker } from './senders';
 import { operationAt, workerHistory } from './worker-events';
 
 const BATCH = 5000;
@@ -24,7 +25,8 @@ export interface Demo {
 }
 
 /** Posts six days of history to this server, as any sender would, then keeps the fleet alive until its key is gone. */
-export function startDemo({ db, log, now }: Runtime, url: string): Demo {
+export function startDemo(runtime: Runtime, url: string): Demo {
+  const { db, log, now } = runtime;
   const ending = new AbortController();
   const { signal } = ending;
   const random = createRandom(20_260_301);
@@ -73,11 +75,16 @@ export function startDemo({ db, log, now }: Runtime, url: string): Demo {
 
   async function begin(): Promise<boolean> {
     await clearDemo(db);
-    const { key } = await createKey(db, { name: 'Demo fleet', kind: 'ingest', env: DEMO_ENV }, now());
+    const { id, key } = await createKey(db, { name: 'Demo fleet', kind: 'ingest', env: DEMO_ENV }, now());
+    const past = await createKey(db, { name: 'Demo history', kind: 'ingest', env: DEMO_ENV }, now());
     const start = now();
     const lives = CAST.map((agent) => liveThrough(agent, start, random));
     const unsent = (): Fields[] => lives.flatMap(({ events }) => events.splice(0));
-    await post(key, [...workerHistory(start, random), ...unsent()]);
+    const worker = workerHistory(start, random);
+    const lastDay = worker.splice(worker.findIndex(({ time }) => Number(time) > start - DAY));
+    await post(past.key, [...worker, ...unsent()]);
+    if (signal.aborted) return false;
+    await Promise.all([replayWorker(runtime, id, lastDay, start), replayQuietSender(runtime, start, random)]);
     const running = lives.filter(isRunning);
     for (const life of running) catchUp(life, now());
     await post(key, unsent());

@@ -1,6 +1,5 @@
 import { createPartitions, type PartitionedTable } from '@/db/partitions';
 import { databaseAway } from '@/lib/api/problem';
-import { sum } from '@/lib/collections';
 import { isAgentEvent } from '@/lib/events/event';
 import type { Runtime } from '@/lib/runtime';
 import { DAY, floorTo } from '@/lib/time';
@@ -59,7 +58,7 @@ export function createCommitter({
         parcels.flatMap(({ entries }) => entries),
         2,
       );
-      for (const { entries, resolve } of parcels) resolve(sum(entries, (entry) => Number(stored.has(entry))));
+      for (const { entries, resolve } of parcels) resolve(entries.filter((entry) => stored.has(entry)));
       return true;
     } catch (error) {
       const isOfTheData = OF_THE_DATA.test(sqlState(error));

@@ -1,6 +1,7 @@
 import { databaseAway, Problem } from '@/lib/api/problem';
 import { chunks, sum } from '@/lib/collections';
 import type { Runtime } from '@/lib/runtime';
+import { createLedger, type Ledger } from '@/lib/senders/ledger';
 import { createCommitter } from './committer';
 import type { Entry } from './entry';
 
@@ -11,17 +12,18 @@ const MAX_QUEUED = 120_000;
 const MAX_HELD_BYTES = 96 * 1024 * 1024;
 
 export interface Intake {
-  /** Resolves after the commit with the number of entries that were new. Rejects with a 429 or a 503. */
-  store: (entries: Entry[], keyId: string) => Promise<number>;
+  /** Resolves after the commit with the entries that were new. Rejects with a 429 or a 503. */
+  store: (entries: Entry[], keyId: string) => Promise<Set<Entry>>;
   /** An account of the memory that one request's body takes. `hold` throws a 429 when there is none left. */
   reserve: () => { hold: (bytes: number) => void; release: () => void };
+  ledger: Ledger;
   /** Finishes the writes under way, and refuses new ones. */
   close: () => Promise<void>;
 }
 
 export interface Parcel {
   entries: Entry[];
-  resolve: (accepted: number) => void;
+  resolve: (stored: Entry[]) => void;
   reject: (problem: Problem) => void;
 }
 
@@ -31,6 +33,7 @@ const busy = (): Problem =>
 /** The queue in front of the database. One commit runs at a time, and takes whatever has gathered meanwhile. */
 export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Intake {
   const commit = createCommitter(runtime);
+  const ledger = createLedger(runtime.db);
   const lanes = new Map<string, { parcels: Parcel[]; queued: number }>();
   let heldBytes = 0;
   let draining = false;
@@ -67,7 +70,7 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Inta
     draining = false;
   }
 
-  function enqueue(entries: Entry[], keyId: string): Promise<number> {
+  function enqueue(entries: Entry[], keyId: string): Promise<Entry[]> {
     if (closed) return Promise.reject(new Problem(503, 'Rollcall is shutting down. Try again shortly.', 2));
     return new Promise((resolve, reject) => {
       const lane = lanes.get(keyId) ?? { parcels: [], queued: 0 };
@@ -78,22 +81,23 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Inta
     });
   }
 
-  const storing = new Set<Promise<number>>();
+  const storing = new Set<Promise<unknown>>();
 
   /** One parcel at a time, so that other requests with the same key get in between; oldest first, to spare replays. */
-  async function storeInParts(entries: Entry[], keyId: string): Promise<number> {
-    let accepted = 0;
+  async function storeInParts(entries: Entry[], keyId: string): Promise<Set<Entry>> {
+    const stored = new Set<Entry>();
     for (const part of chunks(
       entries.toSorted((a, b) => a.time - b.time),
       COMMIT_SIZE,
     ))
-      accepted += await enqueue(part, keyId);
-    return accepted;
+      for (const entry of await enqueue(part, keyId)) stored.add(entry);
+    return stored;
   }
 
   return {
+    ledger,
     async store(entries, keyId) {
-      if (entries.length === 0) return 0;
+      if (entries.length === 0) return new Set();
       const queued = lanes.get(keyId)?.queued ?? 0;
       if (queued >= MAX_QUEUED_FOR_KEY || sum(lanes.values(), (lane) => lane.queued) >= MAX_QUEUED) throw busy();
       const stored = storeInParts(entries, keyId);
@@ -116,6 +120,9 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Inta
     async close() {
       while (storing.size > 0) await Promise.allSettled(storing);
       closed = true;
+      // Lets the requests that were just stored make their notes.
+      await new Promise(setImmediate);
+      await ledger.flush().catch((err) => runtime.log.warn({ err }, 'The last counts of senders could not be saved'));
     },
   };
 }

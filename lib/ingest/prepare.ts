@@ -5,6 +5,7 @@ import { type Normalised, normalise } from '@/lib/events/normalise';
 import { parseTime } from '@/lib/events/parse-time';
 import { isBlank } from '@/lib/events/readers';
 import { Refusal } from '@/lib/events/refusal';
+import { isFields } from '@/lib/events/text';
 import type { Settings } from '@/lib/settings';
 import { DAY, iso, SECOND } from '@/lib/time';
 import { MAX_EVENTS, tooMany } from './body';
@@ -25,6 +26,8 @@ export interface Arrival {
 export interface Prepared {
   entries: Entry[];
   rejected: Rejection[];
+  /** What each rejected event, or its envelope, gave as its service. */
+  rejectedServices: unknown[];
   remarks: Remark[];
 }
 
@@ -34,6 +37,7 @@ export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival):
   const entries: Entry[] = [];
   const untimed: Entry[] = [];
   const rejected: Rejection[] = [];
+  const rejectedServices: unknown[] = [];
   const remarks: Remark[] = [];
   let index = 0;
 
@@ -55,6 +59,7 @@ export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival):
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       rejected.push({ index, line: item.line, code: error.code, field: error.field, message: error.message });
+      rejectedServices.push((isFields(item.sent) ? item.sent.service : undefined) ?? item.defaults?.service);
     }
     index += 1;
   }
@@ -62,7 +67,7 @@ export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival):
   untimed.forEach((entry, position) => {
     entry.time = arrival.time - (untimed.length - 1 - position);
   });
-  return { entries, rejected, remarks };
+  return { entries, rejected, rejectedServices, remarks };
 }
 
 function read({ sent, damaged, defaults }: Item): Normalised {

@@ -1,7 +1,9 @@
 import { databaseAway, isProblem, type Reply, toResponse } from '@/lib/api/problem';
 import { getRuntime, type Runtime } from '@/lib/runtime';
+import type { Origin } from '@/lib/senders/ledger';
 import { readBody } from './body';
 import type { Door, Item, Remark } from './door';
+import { DOORS } from './doors';
 import { prepare } from './prepare';
 import type { Receipt } from './replies';
 
@@ -13,6 +15,10 @@ export interface Delivery {
 
 export type IngestRuntime = Pick<Runtime, 'settings' | 'intake' | 'now'>;
 
+const PATHS = new Map(Object.entries(DOORS).map(([path, door]) => [door, path]));
+
+export const pathOf = (door: Door): string => PATHS.get(door) ?? '';
+
 /** Answers one request to a door, and only after its events are committed. Never throws, and never says 500. */
 export async function receive(
   runtime: Runtime,
@@ -21,24 +27,22 @@ export async function receive(
 ): Promise<Reply> {
   const time = runtime.now();
   const memory = runtime.intake.reserve();
+  let origin: Origin | undefined;
   try {
     const caller = await runtime.access.identifyKey(authorization);
     const env = caller.env ?? 'production';
     runtime.access.permit(caller, 'ingest', env);
+    origin = { env, keyId: caller.id, door: pathOf(door), time };
     const items = door.decode(await readBody(body, memory.hold), contentType);
-    return door.accept(await ingest(runtime, items, { env, keyId: caller.id, time }), contentType);
+    return door.accept(await ingest(runtime, items, origin), contentType);
   } catch (error) {
     if (!isProblem(error)) runtime.log.error({ err: error }, 'A request to ingest failed');
+    // A 429 or a 503 is no fault of the sender, which sends the same again.
+    else if (origin && error.status < 429) runtime.intake.ledger.noteRefusal(origin, error);
     return door.refuse(isProblem(error) ? error : databaseAway(), contentType);
   } finally {
     memory.release();
   }
-}
-
-export interface Origin {
-  env: string;
-  keyId: string;
-  time: number;
 }
 
 /** The one ingest path, behind every door. */
@@ -47,14 +51,16 @@ export async function ingest(
   items: Iterable<Item | Remark>,
   origin: Origin,
 ): Promise<Receipt> {
-  const { entries, rejected, remarks } = await prepare(items, {
+  const prepared = await prepare(items, {
     env: origin.env,
     time: origin.time,
     retention: settings,
   });
-  const accepted = await intake.store(entries, origin.keyId);
+  const { entries, rejected, remarks } = prepared;
+  const stored = await intake.store(entries, origin.keyId);
+  intake.ledger.note(origin, prepared, stored);
   const ignored = remarks.filter(({ remark }) => remark === 'ignored').length;
-  return { accepted, duplicates: entries.length - accepted, ignored, rejected };
+  return { accepted: stored.size, duplicates: entries.length - stored.size, ignored, rejected };
 }
 
 /** A door as a Next.js route. */

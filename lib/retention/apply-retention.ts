@@ -2,12 +2,16 @@ import { type SQL, sql } from 'drizzle-orm';
 import { dropPartitions, readHorizon } from '@/db/partitions';
 import { type Db, rows } from '@/db/sql';
 import { expiredIdentities } from '@/lib/ingest/claim-identities';
+import { RHYTHM_WINDOW } from '@/lib/senders/rhythm';
 import type { Settings } from '@/lib/settings';
 import { DAY, floorTo, HOUR } from '@/lib/time';
 
 /** Keeps a day a little longer than ingest accepts events for it, so that none is stored into a day that is going. */
 const GRACE = HOUR;
 const BATCH = 20_000;
+/** However short a time events are kept, a quiet sender must stay long enough to be seen. */
+const LEAST_SENDER_DAYS = 30;
+const MOST_REJECTION_DAYS = 7;
 
 /** Removes what is past its time. Agents and open outages stay for ever. */
 export async function applyRetention(
@@ -32,6 +36,14 @@ export async function applyRetention(
   await deleteWhere(db, 'outages', sql`ended_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
+
+  await deleteWhere(db, 'senders', sql`last_heard_at < ${cutoff(Math.max(eventDays, LEAST_SENDER_DAYS))}`);
+  await deleteWhere(
+    db,
+    'sender_hours',
+    sql`start < (select last_heard_at from senders where id = sender) - ${RHYTHM_WINDOW}::bigint`,
+  );
+  await deleteWhere(db, 'sender_rejections', sql`last_at < ${cutoff(Math.min(eventDays, MOST_REJECTION_DAYS))}`);
 }
 
 /** In small transactions, so that ingest is never held up for long. */

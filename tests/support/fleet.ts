@@ -5,14 +5,15 @@ import type { Db } from '@/db/sql';
 import { eventsQuery, listEvents } from '@/lib/events/list-events';
 import type { Door } from '@/lib/ingest/door';
 import { eventsDoor } from '@/lib/ingest/events-door';
-import { createIntake } from '@/lib/ingest/intake';
-import { ingest } from '@/lib/ingest/receive';
+import { createIntake, type Intake } from '@/lib/ingest/intake';
+import { ingest, pathOf } from '@/lib/ingest/receive';
 import { agentsQuery, listAgents } from '@/lib/liveness/list-agents';
 import { listOutages, outagesQuery } from '@/lib/liveness/list-outages';
 import { noteSilences } from '@/lib/liveness/note-silences';
 import { observe } from '@/lib/liveness/observe';
 import { restoreAgents, retireAgents } from '@/lib/liveness/retire-agents';
 import { readRecovery, recoveryQuery } from '@/lib/recovery/read-recovery';
+import { listSenders, sendersQuery } from '@/lib/senders/list-senders';
 import { readSettings } from '@/lib/settings';
 
 export const T0 = Date.parse('2026-03-10T12:00:00Z');
@@ -47,11 +48,13 @@ export async function openFleet(db: Db) {
   let time = T0;
   const now = () => time;
   const runtime = { db, now, settings: readSettings({}), log: pino({ level: 'error' }) };
-  const replica = () => {
+  const intakes: Intake[] = [];
+  const replica = (keyId = 'key') => {
     const intake = createIntake(runtime);
+    intakes.push(intake);
     return (body: unknown, door: Door = eventsDoor, contentType?: string) => {
       const bytes = Buffer.isBuffer(body) ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body));
-      return ingest({ ...runtime, intake }, door.decode(bytes, contentType), { env, keyId: 'key', time });
+      return ingest({ ...runtime, intake }, door.decode(bytes, contentType), { env, keyId, door: pathOf(door), time });
     };
   };
   await db.execute(sql`delete from observation`);
@@ -77,6 +80,11 @@ export async function openFleet(db: Db) {
       time = T0 + seconds * 1000;
       await observe(db, time);
       await noteSilences(db, time);
+    },
+    /** As they are once every replica has flushed. */
+    async senders(query: Query = {}) {
+      await Promise.all(intakes.map(({ ledger }) => ledger.flush()));
+      return (await listSenders(db, env, sendersQuery.parse(query), time)).senders;
     },
     agent: async () => (await agents()).agents[0],
     outages: async (query: Query = {}) => (await listOutages(db, env, outagesQuery.parse(query), time)).outages,

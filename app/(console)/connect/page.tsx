@@ -1,0 +1,12 @@
+import type { Metadata } from 'next';
+import { connection } from 'next/server';
+import type { ReactNode } from 'react';
+import { ConnectPage } from '@/components/connect/connect-page';
+import { getRuntime } from '@/lib/runtime';
+
+export const metadata: Metadata = { title: 'Connect' };
+
+export default async function Page(): Promise<ReactNode> {
+  await connection();
+  return <ConnectPage publicUrl={getRuntime().settings.publicUrl} />;
+}

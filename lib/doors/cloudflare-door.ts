@@ -4,6 +4,9 @@ import { quote, Refusal } from '@/lib/events/refusal';
 import { isFields } from '@/lib/events/text';
 import { decodeText, readDocuments } from '@/lib/ingest/documents';
 import { type Door, type Item, PAUSE, type Remark } from '@/lib/ingest/door';
+import { bounded } from './bounded';
+
+type Read = (invocation: unknown) => Iterable<Item | Remark>;
 
 /** What to say of a value that is not an invocation. */
 export function stray(value: unknown): Item | Remark {
@@ -15,18 +18,21 @@ export function stray(value: unknown): Item | Remark {
   return { sent: new Refusal('invalid_json', 'This is an event, not an invocation. Send it to /api/v1/events.') };
 }
 
-/** Takes invocations as an array or one a line. Never 422, on which Cloudflare would send the batch again and again. */
-export const cloudflareDoor = (read: (invocation: unknown) => Iterable<Item | Remark>): Door => ({
-  *decode(bytes): Generator<Item | Remark> {
-    const { text, damaged } = decodeText(bytes);
-    for (const { value, line } of readDocuments(text)) {
+function* readBatch(bytes: Buffer, read: Read): Generator<Item | Remark> {
+  const { text, damaged } = decodeText(bytes);
+  for (const { value, line } of readDocuments(text)) {
+    const invocations = Array.isArray(value) ? value : [value];
+    if (invocations.length === 0) yield PAUSE;
+    for (const invocation of invocations) {
+      for (const item of read(invocation)) yield 'remark' in item ? item : { ...item, line, damaged };
       yield PAUSE;
-      for (const invocation of Array.isArray(value) ? value : [value]) {
-        for (const item of read(invocation)) yield 'remark' in item ? item : { ...item, line, damaged };
-        yield PAUSE;
-      }
     }
-  },
+  }
+}
+
+/** Takes invocations as an array or one a line. Never 422, on which Cloudflare would send the batch again and again. */
+export const cloudflareDoor = (read: Read): Door => ({
+  decode: (bytes) => bounded(readBatch(bytes, read)),
   accept: (receipt) => jsonReply(200, receipt),
   refuse: problemReply,
 });

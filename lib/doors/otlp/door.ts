@@ -4,6 +4,7 @@ import { type Fields, isFields } from '@/lib/events/text';
 import { decodeText, readDocuments } from '@/lib/ingest/documents';
 import { type Door, type Item, PAUSE, type Remark } from '@/lib/ingest/door';
 import type { Rejection } from '@/lib/ingest/replies';
+import { bounded } from '../bounded';
 import { encodeAsFirstField, encodePair, openRequest } from './protobuf';
 import { readRequest } from './records';
 
@@ -48,7 +49,7 @@ function reasonsOf(rejected: Rejection[]): string {
 export const otlpDoor: Door = {
   *decode(bytes, contentType): Generator<Item | Remark> {
     try {
-      yield* isProtobuf(contentType) ? readRequest(openRequest(bytes)) : readJson(bytes);
+      yield* bounded(isProtobuf(contentType) ? readRequest(openRequest(bytes)) : readJson(bytes));
     } catch (error) {
       throw error instanceof Refusal ? new Problem(400, error.message) : error;
     }

@@ -62,7 +62,8 @@ function* readLogRecord(record: Fields, { defaults, fingerprint }: Resource): Ge
 /** An event as an SDK emits it: the name in one of several places, and the fields in the attributes or the body. */
 function emitted(record: Fields, body: unknown, attributes: Fields): Fields | Refusal | undefined {
   const kept = Object.entries(attributes).filter(([key]) => !NOT_A_FIELD.test(key));
-  const fields = { ...Object.fromEntries(kept), ...(isFields(body) ? body : {}) };
+  const fields: Fields = { ...Object.fromEntries(kept), ...(isFields(body) ? body : {}) };
   const name = firstName(record.eventName, attributes['event.name']);
-  return eventIn(fields) ?? (name ? eventIn({ ...fields, event: name }) : undefined);
+  if (!name) return eventIn(fields);
+  return eventIn({ ...fields, event: name }) ?? (fields.event ? eventIn(fields) : undefined);
 }

@@ -35,6 +35,7 @@ export async function importFile(source: Source, uploader: Uploader, tally: Tall
         if (batch.push(finding) >= BATCH_EVENTS || size >= BATCH_CHARACTERS) await flush();
       }
     }
+    tally.empty = tally.line === 0;
   } catch (error) {
     if (error instanceof Halt) throw error;
     const extent = tally.line === 0 ? 'Nothing of it was imported.' : `It was read as far as line ${tally.line}.`;

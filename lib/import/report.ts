@@ -35,6 +35,7 @@ export function summary(tallies: Tally[]): string[] {
     if (tally.truncated > 0) {
       lines.push(`${tally.name}: invocations whose logs Cloudflare cut short: ${number(tally.truncated)}`);
     }
+    if (tally.empty) lines.push(`${tally.name}: it holds no events`);
     if (tallies.length > 1) lines.push(`${tally.name}: ${counts([tally])}`);
   }
   return [...lines, counts(tallies)];

@@ -23,6 +23,8 @@ export class Tally {
   unconfirmed: number | undefined;
   /** The last line read. */
   line = 0;
+  /** It was read to its end and held nothing, as after an export that failed. */
+  empty = false;
   /** Why the file could not be read to its end. */
   failure: string | undefined;
   readonly rejections = new Map<RejectionCode, { count: number; first: Rejected[] }>();

@@ -144,6 +144,10 @@ it('sends nothing if a file is missing or is a folder', async () => {
   expect(requests).not.toHaveBeenCalled();
 });
 
+it('points out a file that holds nothing', async () => {
+  expect((await run({ a: '' }, await mock(() => {}))).out).toMatch(/^a: it holds no events\n0 accepted/);
+});
+
 it('imports what a cut gzip holds and nothing of a damaged one, then goes on', async () => {
   const zipped = gzipSync(many(50));
   const damaged = Buffer.from(zipped).fill(1, zipped.length - 8, zipped.length - 4);

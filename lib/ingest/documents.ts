@@ -68,12 +68,16 @@ function* readLines(text: string, noJson: () => Problem): Generator<Document> {
   if (!found) throw noJson();
 }
 
+/** Blank lines yield nothing, so nothing else would get a turn during 20 MiB of them. */
+const MAX_LINES = 2_000_000;
+
 /** Lines, less what is left of an array around them. An object that `jq` spread over several lines is taken whole. */
 function* splitDocuments(text: string): Generator<{ line: number; source: string }> {
   let spread: { line: number; source: string } | undefined;
   let line = 0;
   for (const [match] of text.matchAll(/[^\r\n]*(?:\r*\n|\r+|$)/g)) {
     line += 1;
+    if (line > MAX_LINES) throw new Problem(413, 'A request may hold at most two million lines. Split it.');
     const trimmed = match.trim();
     const source = trimmed.endsWith(',') ? trimmed.slice(0, -1) : trimmed;
     if (source === '') continue;

@@ -98,6 +98,7 @@ it('lets others in during records that hold no log line, and counts nothing for 
 it('stops early on millions of junk lines', async () => {
   const broken = await server.post(LOGPUSH, gzipSync('x\n'.repeat(5_000_000)));
   expect(broken.status).toBe(400);
+  expect((await server.post(LOGPUSH, gzipSync('\n'.repeat(MAX_BODY_BYTES)))).status).toBe(413);
   const foreign = await server.post(LOGPUSH, gzipSync(`{"Logs":[${'1,'.repeat(999)}1]}\n`.repeat(2000)));
   expect(await foreign.json()).toMatchObject({ status: 413, detail: expect.stringContaining('a million') });
 });

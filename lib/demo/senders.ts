@@ -48,7 +48,7 @@ function logpushBatch(time: number, random: Random): (Item | Remark)[] {
 
 /** A Logpush job with faults of its own, which stopped three hours ago. */
 export async function replayQuietSender(runtime: Parts, now: number, random: Random): Promise<void> {
-  const { id } = await createKey(runtime.db, { name: 'Demo Logpush', kind: 'ingest', env: DEMO_ENV }, now);
+  const { id } = await createKey(runtime.db, { name: 'Demo account', kind: 'ingest', env: DEMO_ENV }, now);
   const origin = { env: DEMO_ENV, keyId: id, door: '/api/v1/cloudflare/logpush' };
   const deliveries: Promise<unknown>[] = [];
   for (let time = now - DAY; time < now - 3 * HOUR; time += 2 * BATCH_EVERY) {

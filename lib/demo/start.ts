@@ -1,5 +1,7 @@
 import { once } from 'node:events';
+import { eq } from 'drizzle-orm';
 import { createReporter } from 'rollcall-client';
+import { keys } from '@/db/schema/auth';
 import { DEMO_ENV } from '@/lib/auth/caller';
 import { createKey } from '@/lib/auth/keys';
 import { chunks } from '@/lib/collections';
@@ -82,9 +84,12 @@ export function startDemo(runtime: Runtime, url: string): Demo {
     const unsent = (): Fields[] => lives.flatMap(({ events }) => events.splice(0));
     const worker = workerHistory(start, random);
     const lastDay = worker.splice(worker.findIndex(({ time }) => Number(time) > start - DAY));
+    await replayQuietSender(runtime, start, random);
     await post(past.key, [...worker, ...unsent()]);
     if (signal.aborted) return false;
-    await Promise.all([replayWorker(runtime, id, lastDay, start), replayQuietSender(runtime, start, random)]);
+    // Not `revokeKey`, which would throw if the demo had just been removed.
+    await db.update(keys).set({ revokedAt: now() }).where(eq(keys.id, past.id));
+    await replayWorker(runtime, id, lastDay, start);
     const running = lives.filter(isRunning);
     for (const life of running) catchUp(life, now());
     await post(key, unsent());

@@ -1,6 +1,7 @@
 import { noteSilences } from '@/lib/liveness/note-silences';
 import { observe } from '@/lib/liveness/observe';
 import { OBSERVE_EVERY_MS } from '@/lib/liveness/observed';
+import { clearCommits } from '@/lib/needs/note-needs';
 import { applyRetention } from '@/lib/retention/apply-retention';
 import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
 import type { Runtime } from '@/lib/runtime';
@@ -17,6 +18,8 @@ export const JOBS: Job[] = [
   { name: 'observe', everyMs: OBSERVE_EVERY_MS, run: ({ db, now }) => observe(db, now()) },
   { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
+  // Ingest does this too, but two replicas that store a doubt and its proof at once do not see each other's.
+  { name: 'commits', everyMs: 30 * SECOND, run: ({ db }) => clearCommits(db) },
   { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
   {
     name: 'vacuum',

@@ -87,6 +87,12 @@ CREATE TABLE "events" (
 	"outcome" text NOT NULL,
 	"agent_id" text,
 	"release" text,
+	"operation_id" text,
+	"correlation_id" text,
+	"user_id" text,
+	"item_id" text,
+	"fingerprint" text,
+	"wrote" text,
 	"tallies" text[] NOT NULL,
 	"body" text NOT NULL
 ) PARTITION BY RANGE ("time");
@@ -135,6 +141,65 @@ CREATE TABLE "tallies" (
 	CONSTRAINT "tallies_key" PRIMARY KEY("env","metric","grain","workspace_id","start","release","key")
 ) WITH (fillfactor = 85);
 --> statement-breakpoint
+CREATE TABLE "failure_groups" (
+	"env" text NOT NULL,
+	"fingerprint" text NOT NULL,
+	"class" text NOT NULL,
+	"title" text NOT NULL,
+	"label" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"resolved_at" bigint,
+	"resolved_in" text,
+	"resolved_by" text,
+	"regressed_at" bigint,
+	"regressed_in" text,
+	CONSTRAINT "failure_groups_env_fingerprint_pk" PRIMARY KEY("env","fingerprint")
+);
+--> statement-breakpoint
+CREATE TABLE "needs" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "needs_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"env" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"kind" text NOT NULL,
+	"subject" text NOT NULL,
+	"correlation_id" text,
+	"queued_at" bigint NOT NULL,
+	"first_at" bigint NOT NULL,
+	"latest_at" bigint NOT NULL,
+	"evidence" text NOT NULL,
+	"cleared_at" bigint,
+	"settled_at" bigint,
+	"settled_by" text,
+	"result" text,
+	"note" text,
+	CONSTRAINT "needs_subject" UNIQUE("env","workspace_id","kind","subject")
+);
+--> statement-breakpoint
+CREATE TABLE "recovery_lists" (
+	"env" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"time" bigint NOT NULL,
+	"digest" bigint NOT NULL,
+	CONSTRAINT "recovery_lists_env_workspace_id_pk" PRIMARY KEY("env","workspace_id")
+);
+--> statement-breakpoint
+CREATE TABLE "releases" (
+	"env" text NOT NULL,
+	"release" text NOT NULL,
+	"first_seen_at" bigint NOT NULL,
+	CONSTRAINT "releases_env_release_pk" PRIMARY KEY("env","release")
+);
+--> statement-breakpoint
+CREATE TABLE "sightings" (
+	"env" text NOT NULL,
+	"fingerprint" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"first_seen_at" bigint NOT NULL,
+	"first_release" text,
+	"last_seen_at" bigint NOT NULL,
+	CONSTRAINT "sightings_env_fingerprint_workspace_id_pk" PRIMARY KEY("env","fingerprint","workspace_id")
+);
+--> statement-breakpoint
 CREATE TABLE "agents" (
 	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "agents_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
 	"env" text NOT NULL,
@@ -144,6 +209,8 @@ CREATE TABLE "agents" (
 	"record" text,
 	"standing" text DEFAULT 'active' NOT NULL,
 	"first_signal_at" bigint,
+	"last_signal_at" bigint,
+	"stint_from" bigint,
 	"since" bigint,
 	"down_since" bigint,
 	"due_at" bigint,
@@ -192,6 +259,16 @@ CREATE TABLE "outages" (
 	CONSTRAINT "outages_agent_started_at_pk" PRIMARY KEY("agent","started_at")
 );
 --> statement-breakpoint
+CREATE TABLE "stints" (
+	"agent" integer NOT NULL,
+	"started_at" bigint NOT NULL,
+	"ended_at" bigint NOT NULL,
+	"env" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"release" text,
+	CONSTRAINT "stints_agent_started_at_pk" PRIMARY KEY("agent","started_at")
+);
+--> statement-breakpoint
 CREATE TABLE "sender_hours" (
 	"sender" text NOT NULL,
 	"start" bigint NOT NULL,
@@ -233,7 +310,13 @@ CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
 CREATE INDEX "events_by_time" ON "events" USING btree ("env","time");--> statement-breakpoint
 CREATE INDEX "events_by_workspace" ON "events" USING btree ("workspace_id","time");--> statement-breakpoint
+CREATE INDEX "events_by_operation" ON "events" USING btree ("operation_id") WHERE operation_id is not null;--> statement-breakpoint
+CREATE INDEX "events_by_correlation" ON "events" USING btree ("correlation_id") WHERE correlation_id is not null;--> statement-breakpoint
+CREATE INDEX "events_by_failure" ON "events" USING btree ("env","fingerprint","time") WHERE fingerprint is not null;--> statement-breakpoint
 CREATE INDEX "signals_by_time" ON "signals" USING btree ("time");--> statement-breakpoint
+CREATE INDEX "tallies_by_start" ON "tallies" USING btree ("env","metric","grain","start");--> statement-breakpoint
+CREATE INDEX "needs_uncleared" ON "needs" USING btree ("env","first_at") WHERE cleared_at is null;--> statement-breakpoint
 CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at");--> statement-breakpoint
 CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");--> statement-breakpoint
+CREATE INDEX "stints_by_end" ON "stints" USING btree ("env","ended_at");--> statement-breakpoint
 CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, primaryKey, text, uuid } from 'drizzle-orm/pg-core';
 import { int8 } from '../columns';
 
@@ -46,6 +47,14 @@ export const events = pgTable(
     outcome: text('outcome').notNull(),
     agentId: text('agent_id'),
     release: text('release'),
+    operationId: text('operation_id'),
+    correlationId: text('correlation_id'),
+    userId: text('user_id'),
+    itemId: text('item_id'),
+    /** The group of an operation that did not succeed. */
+    fingerprint: text('fingerprint'),
+    /** What an operation's attempt shows about its write; null for other events. */
+    wrote: text('wrote'),
     /** The `metric:key` tallies that it adds to, so that a range's ragged edges count just as rollups do. */
     tallies: text('tallies').array().notNull(),
     body: text('body').notNull(),
@@ -53,6 +62,9 @@ export const events = pgTable(
   (table) => [
     index('events_by_time').on(table.env, table.time),
     index('events_by_workspace').on(table.workspaceId, table.time),
+    index('events_by_operation').on(table.operationId).where(sql`operation_id is not null`),
+    index('events_by_correlation').on(table.correlationId).where(sql`correlation_id is not null`),
+    index('events_by_failure').on(table.env, table.fingerprint, table.time).where(sql`fingerprint is not null`),
   ],
 );
 
@@ -85,6 +97,8 @@ export const tallies = pgTable(
       name: 'tallies_key',
       columns: [table.env, table.metric, table.grain, table.workspaceId, table.start, table.release, table.key],
     }),
+    // For reads across all workspaces.
+    index('tallies_by_start').on(table.env, table.metric, table.grain, table.start),
   ],
 );
 

@@ -14,6 +14,9 @@ export const agents = pgTable(
     record: text('record'),
     standing: text('standing').notNull().default('active'),
     firstSignalAt: int8('first_signal_at'),
+    lastSignalAt: int8('last_signal_at'),
+    /** With `last_signal_at` and `release`, the stint that is not yet in `stints`. */
+    stintFrom: int8('stint_from'),
     since: int8('since'),
     downSince: int8('down_since'),
     dueAt: int8('due_at'),
@@ -57,6 +60,23 @@ export const outages = pgTable(
     primaryKey({ columns: [table.agent, table.startedAt] }),
     index('outages_by_start').on(table.env, table.startedAt),
     index('outages_by_end').on(table.env, table.endedAt),
+  ],
+);
+
+/** Stretches, now over, in which an agent kept reporting on one release. */
+export const stints = pgTable(
+  'stints',
+  {
+    agent: integer('agent').notNull(),
+    startedAt: int8('started_at').notNull(),
+    endedAt: int8('ended_at').notNull(),
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    release: text('release'),
+  },
+  (table) => [
+    primaryKey({ columns: [table.agent, table.startedAt] }),
+    index('stints_by_end').on(table.env, table.endedAt),
   ],
 );
 

@@ -19,6 +19,9 @@ export const eventsQuery = z.object({
   agent_id: name.optional(),
   release: name.optional(),
   attempts: z.coerce.number().int().min(1).max(MANY_ATTEMPTS).optional(),
+  operation: name.optional(),
+  fingerprint: name.optional(),
+  item_id: name.optional(),
   q: name.optional(),
 });
 
@@ -52,7 +55,9 @@ export async function listEvents(
   const scoped = { ...query, env, q: query.q && JSON.stringify(query.q.trim()).slice(1, -1) };
 
   const found = await Promise.all([
-    names.includes('heartbeat') && !query.attempts ? findHeartbeats(db, scoped, span, page('s')) : [],
+    names.includes('heartbeat') && !(query.attempts ?? query.operation ?? query.fingerprint ?? query.item_id)
+      ? findHeartbeats(db, scoped, span, page('s'))
+      : [],
     names.some((event) => event !== 'heartbeat') ? findOthers(db, scoped, page('e')) : [],
   ]);
   const newestFirst = found.flat().sort((a, b) => b.time - a.time || b.digest - a.digest);
@@ -86,6 +91,9 @@ async function findOthers(db: Db, query: Query, page: SQL): Promise<Found[]> {
     equals(sql`release`, query.release),
     equals(sql`outcome`, query.outcome),
     query.attempts ? sql`concat('session_open:', outcome, ':', ${query.attempts}::int) = any(tallies)` : undefined,
+    query.operation ? sql`concat('named:', outcome, ':', ${query.operation}::text) = any(tallies)` : undefined,
+    equals(sql`fingerprint`, query.fingerprint),
+    equals(sql`item_id`, query.item_id),
     contains(sql`body`, query.q),
   );
   const found = await rows<{ time: number; digest: number; body: string }>(

@@ -1,19 +1,17 @@
-import { sql } from 'drizzle-orm';
-import { arrayLiteral, type Columns, type Db, unnest } from '@/db/sql';
+import type { Db } from '@/db/sql';
 import { groupBy } from '@/lib/collections';
-import { type AgentEvent, isAgentEvent, outcomeOf } from '@/lib/events/event';
+import { type AgentEvent, isAgentEvent } from '@/lib/events/event';
 import { advanceAgents } from '@/lib/liveness/advance-agents';
 import { type AgentName, keyOf, lockOrCreateAgents } from '@/lib/liveness/agent-record';
 import { toSignal } from '@/lib/liveness/signal';
-import { addTallies } from '@/lib/tallies/add-tallies';
-import { talliesOf } from '@/lib/tallies/tallies-of';
 import { claimIdentities, dropRepeats } from './claim-identities';
 import type { Entry } from './entry';
 import { insertSignals, type SignalEntry } from './insert-signals';
+import { storeEvents } from './store-events';
 
 /**
  * Stores a batch in a fixed number of statements, and returns the entries that were new.
- * Locks are always taken in this order: agents, identities, tallies.
+ * Locks are always taken in this order: agents, identities, failure groups, needs, tallies.
  */
 export async function storeEntries(tx: Db, batch: Entry[], clock: () => number): Promise<Set<Entry>> {
   const entries = dropRepeats(batch);
@@ -37,11 +35,11 @@ export async function storeEntries(tx: Db, batch: Entry[], clock: () => number):
   }));
   await advanceAgents(tx, changes, now);
 
-  const whole = [...stored]
-    .filter(({ event }) => event.event !== 'heartbeat')
-    .map((entry) => ({ ...entry, tallies: talliesOf(entry.event) }));
-  await insertEvents(tx, whole);
-  await addTallies(tx, whole);
+  await storeEvents(
+    tx,
+    [...stored].filter(({ event }) => event.event !== 'heartbeat'),
+    now,
+  );
   return stored;
 }
 
@@ -50,23 +48,3 @@ const nameOf = ({ env, event }: Entry & { event: AgentEvent }): AgentName => ({
   workspace_id: event.workspace_id,
   agent_id: event.agent_id,
 });
-
-const EVENT: Columns<Entry & { tallies: string[] }> = {
-  time: ['bigint', ({ time }) => time],
-  digest: ['bigint', ({ digest }) => digest],
-  env: ['text', ({ env }) => env],
-  workspace_id: ['text', ({ event }) => event.workspace_id],
-  event: ['text', ({ event }) => event.event],
-  outcome: ['text', ({ event }) => outcomeOf(event)],
-  agent_id: ['text', ({ event }) => (event.event === 'document_session_open_retry' ? null : event.agent_id)],
-  release: ['text', ({ event }) => event.release],
-  tallies: ['text', ({ tallies }) => arrayLiteral(tallies)],
-  body: ['text', ({ event }) => JSON.stringify(event)],
-};
-
-async function insertEvents(tx: Db, entries: (Entry & { tallies: string[] })[]): Promise<void> {
-  if (entries.length === 0) return;
-  const columns = Object.keys(EVENT).join(', ');
-  await tx.execute(sql`insert into events (${sql.raw(columns)})
-    select ${sql.raw(columns.replace('tallies', 'tallies::text[]'))} from ${unnest('item', entries, EVENT)}`);
-}

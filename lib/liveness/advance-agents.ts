@@ -8,6 +8,7 @@ import { fold } from './fold';
 import { readObserved } from './observe';
 import { type Pass, savePasses } from './save-passes';
 import { compareSignals, type Signal } from './signal';
+import { noteStint } from './stints';
 import { readSignal, readSignalsAfter } from './stored-signals';
 import { newTrack, type Track } from './track';
 
@@ -46,7 +47,7 @@ export async function advanceAgents(tx: Db, changes: readonly Change[], now: num
 
 function startPass(agent: LockedAgent, track: Track): Pass {
   const rewriteFrom = track.outage?.startedAt ?? (track.last?.at ?? -1) + 1;
-  return { agent, track, rewriteFrom, ended: [], checkpoints: [] };
+  return { agent, track, rewriteFrom, ended: [], stints: [], checkpoints: [] };
 }
 
 function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
@@ -59,11 +60,13 @@ function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
       track.unsaved = 0;
       pass.checkpoints.push({ through: track.through, track: JSON.stringify(track) });
     }
+    const { last, intervalMs, release } = track;
     fold(track, signal, circumstances, pass.ended);
+    noteStint(track, { last, intervalMs, release }, pass.stints);
   }
 }
 
-/** For each agent whose past has changed: its track from before the change. Later checkpoints are void. */
+/** For each agent whose past has changed: its track from before the change. Later checkpoints and stints are void. */
 async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, Track>> {
   const touched = changes
     .map(({ agent, signals = [], changedAt = Number.POSITIVE_INFINITY }) => ({
@@ -82,10 +85,14 @@ async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, T
   const found = await rows<{ agent: number; track: string | null }>(
     tx,
     sql`with late as (select * from ${unnest('l', late, columns)}),
-        voided as (delete from checkpoints c using late where c.agent = late.agent and c.through >= late.changed_at)
-        select agent, (select track from checkpoints c where c.agent = late.agent and c.through < late.changed_at
-                       order by through desc limit 1) as track
-        from late`,
+        kept as (
+          select agent, (select track from checkpoints c where c.agent = late.agent and c.through < late.changed_at
+                         order by through desc limit 1) as track
+          from late),
+        voided as (delete from checkpoints c using late where c.agent = late.agent and c.through >= late.changed_at),
+        undone as (delete from stints s using kept
+                   where s.agent = kept.agent and s.started_at >= coalesce((track::jsonb ->> 'stintFrom')::bigint, 0))
+        select * from kept`,
   );
   return new Map(found.map(({ agent, track }) => [agent, track === null ? newTrack() : (JSON.parse(track) as Track)]));
 }

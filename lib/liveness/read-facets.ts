@@ -10,9 +10,15 @@ const distinct = (values: SQL): SQL =>
   sql`(select coalesce(json_agg(value), '[]') from (
         select distinct value from (${values}) v(value) where value <> '' order by 1 limit ${MAX_VALUES}) d)`;
 
+const daily = (env: string): SQL =>
+  sql`tallies where env = ${env} and metric in ('operation', 'session_open') and grain = ${DAY}`;
+
+/** Every `workspace_id` known, with repeats and `ALL_WORKSPACES` among them. */
+export const workspacesOf = (env: string): SQL =>
+  sql`select workspace_id from agents where env = ${env} union all select workspace_id from ${daily(env)}`;
+
 /** `visible` says which environments the caller may be told of. */
 export async function readFacets(db: Db, env: string, visible: (env: string) => boolean): Promise<Facets> {
-  const daily = sql`tallies where env = ${env} and metric in ('operation', 'session_open') and grain = ${DAY}`;
   // Hops along the index from one environment to the next, rather than reading every tally.
   const tallied = sql`with recursive hop(env) as (
       select min(env) from tallies
@@ -22,10 +28,11 @@ export async function readFacets(db: Db, env: string, visible: (env: string) => 
     db,
     sql`select
       ${distinct(sql`select env from agents union all (${tallied})`)} as environments,
-      ${distinct(sql`select workspace_id from agents where env = ${env} union all select workspace_id from ${daily}`)} as workspaces,
+      ${distinct(workspacesOf(env))} as workspaces,
       ${distinct(sql`select release from agents where env = ${env}
+        union all select release from stints where env = ${env}
         union all select release from outages where env = ${env}
-        union all select release from ${daily} and workspace_id = ${ALL_WORKSPACES}`)} as releases,
+        union all select release from ${daily(env)} and workspace_id = ${ALL_WORKSPACES}`)} as releases,
       ${distinct(sql`select host from agents where env = ${env}`)} as hosts`,
   );
   const { environments = [], workspaces = [], releases = [], hosts = [] } = found ?? {};

@@ -4,6 +4,7 @@ import type { AgentRecord, LockedAgent } from './agent-record';
 import { type Deadlines, deadlinesOf } from './deadlines';
 import { type Present, present } from './fold';
 import type { Observed } from './observed';
+import type { Stint } from './stints';
 import type { EndedOutage, Track } from './track';
 
 /** One run of the fold over one agent. */
@@ -13,6 +14,7 @@ export interface Pass {
   /** The stored outages that began from here on came from what this pass has folded anew. */
   rewriteFrom: number;
   ended: EndedOutage[];
+  stints: Stint[];
   checkpoints: { through: number; track: string }[];
 }
 
@@ -28,6 +30,8 @@ const AGENT: Columns<Result> = {
   ],
   standing: ['text', ({ deadlines }) => deadlines.standing],
   first_signal_at: ['bigint', ({ track }) => track.firstAt],
+  last_signal_at: ['bigint', ({ track }) => track.last?.at],
+  stint_from: ['bigint', ({ track }) => track.stintFrom],
   since: ['bigint', ({ deadlines }) => deadlines.since],
   down_since: ['bigint', ({ deadlines }) => deadlines.downSince],
   due_at: ['bigint', ({ deadlines }) => deadlines.dueAt],
@@ -66,6 +70,15 @@ const OUTAGE: Columns<EndedOutage & { agent: LockedAgent }> = {
   release: ['text', ({ release }) => release],
 };
 
+const STINT: Columns<Stint & { agent: LockedAgent }> = {
+  agent: ['int', ({ agent }) => agent.id],
+  env: ['text', ({ agent }) => agent.env],
+  workspace_id: ['text', ({ agent }) => agent.workspace_id],
+  started_at: ['bigint', ({ from }) => from],
+  ended_at: ['bigint', ({ to }) => to],
+  release: ['text', ({ release }) => release],
+};
+
 const CHECKPOINT: Columns<{ agent: number; through: number; track: string }> = {
   agent: ['int', ({ agent }) => agent],
   through: ['bigint', ({ through }) => through],
@@ -86,6 +99,12 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     [...ended, ...(state.outage ? [state.outage] : [])].map((outage) => ({ ...outage, agent })),
   );
   await insertAll(tx, 'outages', outages, OUTAGE);
+  await insertAll(
+    tx,
+    'stints',
+    passes.flatMap(({ agent, stints }) => stints.map((stint) => ({ ...stint, agent }))),
+    STINT,
+  );
   const checkpoints = results.flatMap(({ agent, checkpoints }) =>
     checkpoints.map((point) => ({ ...point, agent: agent.id })),
   );

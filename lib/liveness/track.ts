@@ -49,6 +49,8 @@ export interface Track {
   acceptedAt?: number;
   /** When it last came online or stopped. */
   since?: number;
+  /** When its current stint began. It runs to the last signal. */
+  stintFrom?: number;
   intervalMs: number;
   host?: string;
   release?: string;

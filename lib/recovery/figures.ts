@@ -4,7 +4,7 @@ import type { OutageCounts } from './count-outages';
 import { rateOf } from './rate';
 import type { Figures } from './replies';
 
-type Counted = Omit<TallyRow, 'slot'>;
+type Counted = Pick<TallyRow, 'metric' | 'key' | 'count'>;
 
 export function outageFigures(counts: Partial<OutageCounts> = {}): Figures['outages'] {
   const { total = 0, recovered = 0, restarted = 0, stopped = 0, open = 0, agents = 0 } = counts;

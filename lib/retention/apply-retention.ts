@@ -2,6 +2,8 @@ import { type SQL, sql } from 'drizzle-orm';
 import { dropPartitions, readHorizon } from '@/db/partitions';
 import { type Db, rows } from '@/db/sql';
 import { expiredIdentities } from '@/lib/ingest/claim-identities';
+import { IS_OPEN } from '@/lib/needs/need-rows';
+import { clearCommits } from '@/lib/needs/note-needs';
 import { RHYTHM_WINDOW } from '@/lib/senders/rhythm';
 import type { Settings } from '@/lib/settings';
 import { DAY, floorTo, HOUR } from '@/lib/time';
@@ -13,7 +15,7 @@ const BATCH = 20_000;
 const LEAST_SENDER_DAYS = 30;
 const MOST_REJECTION_DAYS = 7;
 
-/** Removes what is past its time. Agents and open outages stay for ever. */
+/** Removes what is past its time. Agents, open outages and what still needs a person stay for ever. */
 export async function applyRetention(
   db: Db,
   { heartbeatDays, eventDays, historyDays }: Pick<Settings, 'heartbeatDays' | 'eventDays' | 'historyDays'>,
@@ -21,6 +23,7 @@ export async function applyRetention(
 ): Promise<void> {
   const cutoff = (days: number): number => floorTo(now - days * DAY - GRACE, DAY);
   await dropPartitions(db, 'signals', cutoff(heartbeatDays));
+  await clearCommits(db);
   await dropPartitions(db, 'events', cutoff(eventDays));
 
   const horizon = await readHorizon(db, 'signals');
@@ -34,6 +37,18 @@ export async function applyRetention(
   );
   await deleteWhere(db, 'identities', expiredIdentities(cutoff(Math.max(heartbeatDays, eventDays)), now));
   await deleteWhere(db, 'outages', sql`ended_at < ${cutoff(historyDays)}`);
+  await deleteWhere(db, 'stints', sql`ended_at < ${cutoff(historyDays)}`);
+  await deleteWhere(
+    db,
+    'needs',
+    sql`not ${IS_OPEN} and greatest(latest_at, cleared_at, settled_at) < ${cutoff(Math.max(eventDays, historyDays))}`,
+  );
+  await deleteWhere(db, 'sightings', sql`last_seen_at < ${cutoff(Math.max(eventDays, historyDays))}`);
+  await deleteWhere(
+    db,
+    'failure_groups',
+    sql`not exists (select from sightings s where (s.env, s.fingerprint) = (failure_groups.env, failure_groups.fingerprint))`,
+  );
   await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { readHorizon } from '@/db/partitions';
 import { all, array, type Columns, type Db, equals, rows, unnest } from '@/db/sql';
 import { ALL_WORKSPACES, coverSlots, type Piece } from './grains';
-import type { Metric } from './tallies-of';
+import type { Metric } from './keys';
 
 export interface TallyQuery {
   env: string;
@@ -11,10 +11,14 @@ export interface TallyQuery {
   edges: readonly number[];
   workspace_id?: string;
   release?: string;
+  /** Counts each of these apart. */
+  by?: 'workspace_id' | 'release';
 }
 
 export interface TallyRow {
   slot: number;
+  /** The workspace or release; empty when not asked for, and for no release. */
+  by: string;
   metric: Metric;
   key: string;
   count: number;
@@ -29,16 +33,21 @@ const PIECE: Columns<Piece> = {
 /** Exact counts for each slot: from rollups where they fit, and from raw events at the edges. */
 export async function readTallies(
   db: Db,
-  { env, metrics, edges, workspace_id, release }: TallyQuery,
+  { env, metrics, edges, workspace_id, release, by }: TallyQuery,
 ): Promise<TallyRow[]> {
   const pieces = coverSlots(edges, await readHorizon(db, 'events'));
   const raw = pieces.filter(({ grain }) => grain === 0).map(({ from, to }) => sql`(time >= ${from} and time < ${to})`);
   const wanted = array(metrics, 'text');
+  const apart = by ? sql`coalesce(${sql.identifier(by)}, '')` : sql`''::text`;
+  const inScope =
+    by === 'workspace_id' && workspace_id === undefined
+      ? sql`workspace_id <> ${ALL_WORKSPACES}`
+      : sql`workspace_id = ${workspace_id ?? ALL_WORKSPACES}`;
   return rows<TallyRow>(
     db,
-    sql`select width_bucket(time, (select ${array(edges, 'bigint')})) - 1 as slot, metric, key, sum(count)::bigint as count
+    sql`select width_bucket(time, (select ${array(edges, 'bigint')})) - 1 as slot, apart as "by", metric, key, sum(count)::bigint as count
         from (
-          select t.start as time, t.metric, t.key, t.count
+          select t.start as time, ${apart} as apart, t.metric, t.key, t.count
           from ${unnest(
             'piece',
             pieces.filter(({ grain }) => grain > 0),
@@ -47,16 +56,16 @@ export async function readTallies(
           cross join lateral (
             select * from tallies
             where env = ${env} and metric = any(${wanted}) and grain = piece.grain
-              and workspace_id = ${workspace_id ?? ALL_WORKSPACES} and start >= piece.first and start < piece.beyond
+              and ${inScope} and start >= piece.first and start < piece.beyond
               and ${all(equals(sql`release`, release))}
             offset 0
           ) t
           union all
-          select time, split_part(tally, ':', 1), substr(tally, strpos(tally, ':') + 1), 1
+          select time, ${apart}, split_part(tally, ':', 1), substr(tally, strpos(tally, ':') + 1), 1
           from events cross join unnest(tallies) as tally
           where env = ${env} and (${sql.join([sql`false`, ...raw], sql` or `)}) and split_part(tally, ':', 1) = any(${wanted})
             and ${all(equals(sql`workspace_id`, workspace_id), equals(sql`release`, release))}
         ) counted
-        group by 1, 2, 3`,
+        group by 1, 2, 3, 4`,
   );
 }

@@ -1,12 +1,20 @@
 import { type Event, outcomeOf } from '@/lib/events/event';
 import { MANY_ATTEMPTS } from '@/lib/events/vocabulary';
+import type { Cause } from '@/lib/failures/cause';
+import { binOf } from './durations';
+import type { Metric } from './keys';
 
-export type Metric = 'session_open' | 'operation';
+type Tally = `${Metric}:${string}`;
 
-/** The counts that an event adds one to, as `metric:key`. Stored, so a change here is a change of format. */
-export function talliesOf(event: Event): `${Metric}:${string}`[] {
+/** The counts that an event adds one to. `cause` is that of an operation that did not succeed. */
+export function talliesOf(event: Event, cause: Cause | undefined): Tally[] {
   if (event.event === 'document_session_open_retry') {
     return [`session_open:${outcomeOf(event)}:${Math.min(event.attempts, MANY_ATTEMPTS)}`];
   }
-  return event.event === 'workspace_operation' ? [`operation:${event.outcome}`] : [];
+  if (event.event !== 'workspace_operation') return [];
+  const { outcome, operation, duration_ms } = event;
+  const tallies: Tally[] = [`operation:${outcome}`, `named:${outcome}:${operation}`];
+  if (duration_ms !== undefined) tallies.push(`duration:${binOf(duration_ms)}:${operation}`);
+  if (cause) tallies.push(`failure:${cause.class}:${outcome}:${cause.fingerprint}`);
+  return tallies;
 }

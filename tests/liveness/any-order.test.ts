@@ -1,5 +1,7 @@
+import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { rows } from '@/db/sql';
 import { chunks } from '@/lib/collections';
 import { describeOnBoth } from '../support/databases';
 import { at, beat, beats, type Fleet, openFleet, operation, reconnect, retry } from '../support/fleet';
@@ -62,6 +64,10 @@ async function picture(fleet: Fleet) {
   return {
     agents: byName((await fleet.agents({ history: 'true' })).agents),
     outages: byName(await fleet.outages(range)),
+    stints: await rows(
+      fleet.db,
+      sql`select agent_id, started_at, ended_at, s.release from stints s join agents a on a.id = s.agent where a.env = ${fleet.env} order by 1, 2`,
+    ),
     figures: await fleet.recovery(range),
   };
 }

@@ -1,0 +1,7 @@
+import { route } from '@/lib/api/route';
+import { failuresQuery, listFailures } from '@/lib/failures/list-failures';
+import { failureList } from '@/lib/failures/replies';
+
+export const GET = route({ right: 'read', query: failuresQuery, reply: failureList }, ({ db, env, query, now }) =>
+  listFailures(db, env, query, now),
+);

@@ -1,0 +1,7 @@
+import { route } from '@/lib/api/route';
+import { searchResults } from '@/lib/search/replies';
+import { search, searchQuery } from '@/lib/search/search';
+
+export const GET = route({ right: 'read', query: searchQuery, reply: searchResults }, ({ db, env, query, now }) =>
+  search(db, env, query, now),
+);

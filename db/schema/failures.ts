@@ -1,0 +1,83 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
+import { int8 } from '../columns';
+
+export const failureGroups = pgTable(
+  'failure_groups',
+  {
+    env: text('env').notNull(),
+    fingerprint: text('fingerprint').notNull(),
+    class: text('class').notNull(),
+    title: text('title').notNull(),
+    label: text('label').notNull(),
+    createdAt: int8('created_at').notNull(),
+    resolvedAt: int8('resolved_at'),
+    resolvedIn: text('resolved_in'),
+    resolvedBy: text('resolved_by'),
+    regressedAt: int8('regressed_at'),
+    regressedIn: text('regressed_in'),
+  },
+  (table) => [primaryKey({ columns: [table.env, table.fingerprint] })],
+);
+
+/** The first and last time that a workspace saw a group's failure. */
+export const sightings = pgTable(
+  'sightings',
+  {
+    env: text('env').notNull(),
+    fingerprint: text('fingerprint').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    firstSeenAt: int8('first_seen_at').notNull(),
+    firstRelease: text('first_release'),
+    lastSeenAt: int8('last_seen_at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.env, table.fingerprint, table.workspaceId] })],
+);
+
+export const releases = pgTable(
+  'releases',
+  { env: text('env').notNull(), release: text('release').notNull(), firstSeenAt: int8('first_seen_at').notNull() },
+  (table) => [primaryKey({ columns: [table.env, table.release] })],
+);
+
+/** Commits whose result is unknown, and unresolved recovery entries. Each keeps its evidence, to outlive retention. */
+export const needs = pgTable(
+  'needs',
+  {
+    id: integer('id').primaryKey().generatedAlwaysAsIdentity(),
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    kind: text('kind').notNull(),
+    /** An operation's ref, or a recovery entry's commit id. */
+    subject: text('subject').notNull(),
+    correlationId: text('correlation_id'),
+    /** When it last came into the queue, by Rollcall's clock. */
+    queuedAt: int8('queued_at').notNull(),
+    firstAt: int8('first_at').notNull(),
+    latestAt: int8('latest_at').notNull(),
+    /** The latest event or recovery entry that raised it, as JSON. */
+    evidence: text('evidence').notNull(),
+    /** When later evidence settled it. */
+    clearedAt: int8('cleared_at'),
+    settledAt: int8('settled_at'),
+    settledBy: text('settled_by'),
+    result: text('result'),
+    note: text('note'),
+  },
+  (table) => [
+    unique('needs_subject').on(table.env, table.workspaceId, table.kind, table.subject),
+    index('needs_uncleared').on(table.env, table.firstAt).where(sql`cleared_at is null`),
+  ],
+);
+
+/** Which event gave each workspace its latest `recovery` list. */
+export const recoveryLists = pgTable(
+  'recovery_lists',
+  {
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    time: int8('time').notNull(),
+    digest: int8('digest').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.env, table.workspaceId] })],
+);

@@ -1,0 +1,51 @@
+import { sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { contains, type Db, rows } from '@/db/sql';
+import { agentsAt } from '@/lib/liveness/agent-view';
+import { readObserved } from '@/lib/liveness/observe';
+import { workspacesOf } from '@/lib/liveness/read-facets';
+import { STATES } from '@/lib/liveness/vocabulary';
+import { findOperations } from '@/lib/operations/find-operations';
+import type { SearchResults } from './replies';
+
+const BEST = 8;
+
+export const searchQuery = z.object({ q: z.string().trim().min(1).max(400) });
+
+export async function search(
+  db: Db,
+  env: string,
+  { q }: z.infer<typeof searchQuery>,
+  now: number,
+): Promise<SearchResults> {
+  // An id copied out of a log often brings its quotes along.
+  const id = q.replace(/^(["'`])(.+)\1,?$/, '$2');
+  const [{ operations }, agents, workspaces] = await Promise.all([
+    findOperations(db, env, { id, limit: BEST }),
+    rows<{ workspace_id: string; agent_id: string; rank: number }>(
+      db,
+      sql`select workspace_id, agent_id, rank from ${agentsAt(await readObserved(db, now, now), now)}
+          where env = ${env} and ${contains(sql`agent_id`, id)}
+          order by agent_id <> ${id}, rank, agent_id, workspace_id limit ${BEST}`,
+    ),
+    rows<{ workspace_id: string }>(
+      db,
+      sql`select workspace_id from (${workspacesOf(env)}) known where workspace_id <> '' and ${contains(sql`workspace_id`, id)}
+          group by 1 order by length(workspace_id), 1 limit ${BEST}`,
+    ),
+  ]);
+  return {
+    operations: operations.flatMap(({ workspace_id, ref, operation_id, advice, events }) =>
+      events.slice(-1).map(({ operation, time }) => ({
+        workspace_id,
+        ref,
+        operation_id,
+        operation: String(operation),
+        time,
+        verdict: advice.verdict,
+      })),
+    ),
+    agents: agents.map(({ rank, ...name }) => ({ ...name, state: STATES[rank] ?? 'unknown' })),
+    workspaces,
+  };
+}

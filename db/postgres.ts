@@ -23,6 +23,23 @@ const TUNED: Session = {
   jit: 'off',
 };
 
+const UNKNOWN = 705;
+
+/**
+ * The driver asks the server for the types of untyped parameters before it sends them, which doubles the round trips.
+ * As `unknown`, they go at once, and the server still infers their types. Covers as much of the client as Drizzle uses.
+ */
+function inOneTrip(client: postgres.Sql | postgres.TransactionSql): postgres.Sql {
+  const typed = (value: unknown): unknown => (typeof value === 'object' ? value : client.typed(value, UNKNOWN));
+  type Work = (inner: postgres.Sql) => unknown;
+  return {
+    options: (client as postgres.Sql).options,
+    unsafe: (text: string, values: unknown[] = []) => client.unsafe(text, values.map(typed) as never[]),
+    begin: (work: Work) => (client as postgres.Sql).begin((tx) => work(inOneTrip(tx))),
+    savepoint: (work: Work) => (client as postgres.TransactionSql).savepoint((tx) => work(inOneTrip(tx))),
+  } as unknown as postgres.Sql;
+}
+
 function connect(url: string, limits: { max: number; query_timeout: number }, session: Session): Database {
   const client = postgres(url, {
     ...limits,
@@ -35,9 +52,13 @@ function connect(url: string, limits: { max: number; query_timeout: number }, se
     backoff: (retries) => Math.min(0.05 * 2 ** retries, 1),
     onnotice: () => {},
     connection: { application_name: 'rollcall', ...session },
-    types: { int8: asNumber(20), numeric: asNumber(1700) },
+    types: {
+      int8: asNumber(20),
+      numeric: asNumber(1700),
+      unknown: { to: UNKNOWN, from: [], parse: String, serialize: String },
+    },
   });
-  return { db: drizzle(client), close: () => client.end({ timeout: 5 }) };
+  return { db: drizzle({ client: inOneTrip(client) }), close: () => client.end({ timeout: 5 }) };
 }
 
 async function checkVersion({ db }: Database): Promise<void> {

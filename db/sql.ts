@@ -10,17 +10,21 @@ export async function rows<Row>(db: Db, statement: SQL): Promise<Row[]> {
   return Array.isArray(result) ? result : result.rows;
 }
 
-type ColumnType = 'text' | 'int' | 'bigint' | 'boolean' | 'uuid' | 'float8' | 'jsonb';
+/** `json` is text that holds JSON. */
+type ColumnType = 'text' | 'json' | 'int' | 'bigint' | 'boolean' | 'uuid' | 'float8' | 'jsonb';
 type Cell = string | number | boolean | null | undefined;
 export type Columns<Item> = Record<string, [ColumnType, (item: Item) => Cell]>;
 
 /** One array parameter. Written as a literal, so that the drivers' own array handling plays no part. */
 export function array(cells: readonly Cell[], type: ColumnType): SQL {
+  // JSON is full of quotes, which are costly to escape, but never holds a raw control character.
+  if (type === 'json') return sql`(string_to_array(${`${cells.join('\x1f')}\x1f`}, chr(31), ''))[1:${cells.length}]`;
   return sql`${arrayLiteral(cells)}::text::${sql.raw(type)}[]`;
 }
 
 export function arrayLiteral(cells: readonly Cell[]): string {
-  const quote = (cell: Cell): Cell => (typeof cell === 'string' ? `"${cell.replace(/["\\]/g, '\\$&')}"` : cell);
+  const quote = (cell: Cell): Cell =>
+    typeof cell === 'string' ? `"${/["\\]/.test(cell) ? cell.replace(/["\\]/g, '\\$&') : cell}"` : cell;
   return `{${cells.map((cell) => quote(cell) ?? 'NULL').join(',')}}`;
 }
 

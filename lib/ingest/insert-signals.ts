@@ -18,7 +18,7 @@ const SIGNAL: Columns<Row> = {
   profile: ['bigint', ({ profile }) => profile],
   agent: ['int', ({ entry }) => entry.agent.id],
   heartbeat: ['boolean', ({ entry }) => entry.event.event === 'heartbeat'],
-  rest: ['text', ({ rest }) => rest],
+  rest: ['json', ({ rest }) => rest],
   unclaimed: ['uuid', ({ entry }) => (guardsItself(entry) ? entry.identity : null)],
 };
 
@@ -28,7 +28,7 @@ const PROFILE: Columns<Row> = {
   agent: ['int', ({ entry }) => entry.agent.id],
   outcome: ['text', ({ entry }) => outcomeOf(entry.event)],
   release: ['text', ({ entry }) => entry.event.release],
-  fields: ['text', ({ fields }) => fields],
+  fields: ['json', ({ fields }) => fields],
 };
 
 /** Stores signals of locked agents, and returns those that were new. */

@@ -30,13 +30,15 @@ export interface Parcel {
 const busy = (): Problem =>
   new Problem(429, 'Rollcall has more events waiting than it can hold. Try again shortly.', 1);
 
-/** The queue in front of the database. One commit runs at a time, and takes whatever has gathered meanwhile. */
-export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Intake {
+/** The queue in front of the database. Each commit takes whatever has gathered since the last. */
+export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'settings'>): Intake {
   const commit = createCommitter(runtime);
   const ledger = createLedger(runtime.db);
   const lanes = new Map<string, { parcels: Parcel[]; queued: number }>();
   let heldBytes = 0;
-  let draining = false;
+  // With two, this process works on one commit while PostgreSQL works on the other.
+  let idleWriters = runtime.settings.databaseUrl ? 2 : 1;
+  let waking = false;
   let closed = false;
 
   /** Keys take turns, so that one that floods does not starve another. */
@@ -58,16 +60,18 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Inta
   }
 
   async function drain(): Promise<void> {
-    draining = true;
+    idleWriters -= 1;
+    waking = true;
     // Lets the requests that have already arrived join the first commit.
     await new Promise(setImmediate);
+    waking = false;
     while (lanes.size > 0) {
       if (await commit(take())) continue;
       // Those behind it would each wait out the same timeout.
       for (const { parcels } of lanes.values()) for (const { reject } of parcels) reject(databaseAway());
       lanes.clear();
     }
-    draining = false;
+    idleWriters += 1;
   }
 
   function enqueue(entries: Entry[], keyId: string): Promise<Entry[]> {
@@ -77,7 +81,7 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now'>): Inta
       lanes.set(keyId, lane);
       lane.parcels.push({ entries, resolve, reject });
       lane.queued += entries.length;
-      if (!draining) void drain();
+      if (idleWriters > 0 && !waking) void drain();
     });
   }
 

@@ -36,7 +36,7 @@ const EVENT: Columns<Row> = {
   fingerprint: ['text', ({ cause }) => cause?.fingerprint],
   wrote: ['text', ({ wrote }) => wrote],
   tallies: ['text', ({ tallies }) => arrayLiteral(tallies)],
-  body: ['text', ({ event }) => JSON.stringify(event)],
+  body: ['json', ({ event }) => JSON.stringify(event)],
 };
 
 const NAMES = Object.keys(EVENT).join(', ');

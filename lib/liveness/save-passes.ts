@@ -24,7 +24,7 @@ const AGENT: Columns<Result> = {
   id: ['int', ({ agent }) => agent.id],
   rewrite_from: ['bigint', ({ rewriteFrom }) => rewriteFrom],
   record: [
-    'text',
+    'json',
     ({ track, agent: { retirements, profile } }) =>
       JSON.stringify({ track, retirements, profile } satisfies AgentRecord),
   ],
@@ -40,7 +40,7 @@ const AGENT: Columns<Result> = {
   stuck_at: ['bigint', ({ deadlines }) => deadlines.stuckAt],
   retry_due_at: ['bigint', ({ deadlines }) => deadlines.retryDueAt],
   flags: [
-    'text',
+    'json',
     ({ deadlines: { flagsUntil } }) => (Object.keys(flagsUntil).length ? JSON.stringify(flagsUntil) : null),
   ],
   host: ['text', ({ track }) => track.host],
@@ -82,7 +82,7 @@ const STINT: Columns<Stint & { agent: LockedAgent }> = {
 const CHECKPOINT: Columns<{ agent: number; through: number; track: string }> = {
   agent: ['int', ({ agent }) => agent],
   through: ['bigint', ({ through }) => through],
-  track: ['text', ({ track }) => track],
+  track: ['json', ({ track }) => track],
 };
 
 export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<void> {

@@ -5,8 +5,12 @@ import { EnvLink } from '@/components/data/env';
 
 const ENTRIES = [
   { name: 'Fleet', href: '/', also: '/agent' },
+  { name: 'Workspaces', href: '/workspaces', also: '/workspace' },
+  { name: 'Failures', href: '/failures', also: '/failure' },
+  { name: 'Needs a person', href: '/needs', also: '/operation' },
   { name: 'Outages', href: '/outages' },
   { name: 'Recovery', href: '/recovery' },
+  { name: 'Releases', href: '/releases' },
   { name: 'Events', href: '/events' },
   { name: 'Connect', href: '/connect' },
   { name: 'Settings', href: '/settings' },

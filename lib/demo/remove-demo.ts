@@ -8,7 +8,19 @@ import { removeDemoAccess } from '@/lib/auth/demo';
 const LAST_EVENTS_MS = 2000;
 
 const BY_AGENT = ['signals', 'profiles', 'checkpoints'];
-const BY_ENV = ['outages', 'events', 'tallies', 'agents', 'senders'];
+const BY_ENV = [
+  'outages',
+  'events',
+  'tallies',
+  'agents',
+  'senders',
+  'stints',
+  'failure_groups',
+  'sightings',
+  'releases',
+  'needs',
+  'recovery_lists',
+];
 
 /** Deletes the demo's data and keys, which ends its live fleet on whichever replica that runs. */
 export async function clearDemo(db: Db): Promise<void> {

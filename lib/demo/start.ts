@@ -11,10 +11,12 @@ import type { Runtime } from '@/lib/runtime';
 import { DAY, MINUTE, SECOND } from '@/lib/time';
 import { catchUp, isRunning, liveThrough } from './agent-history';
 import { CAST, NEW_RELEASE } from './cast';
+import { failureHistory } from './failure-history';
 import type { Life } from './life';
 import { startFleet } from './live-fleet';
 import { createRandom } from './random';
 import { clearDemo } from './remove-demo';
+import { resolveFixes } from './resolve-fixes';
 import { replayQuietSender, replayWorker } from './senders';
 import { operationAt, workerHistory } from './worker-events';
 
@@ -82,13 +84,16 @@ export function startDemo(runtime: Runtime, url: string): Demo {
     const start = now();
     const lives = CAST.map((agent) => liveThrough(agent, start, random));
     const unsent = (): Fields[] => lives.flatMap(({ events }) => events.splice(0));
-    const worker = workerHistory(start, random);
+    const worker = [...workerHistory(start, random), ...failureHistory(start, random)].sort(
+      (a, b) => Number(a.time) - Number(b.time),
+    );
     const lastDay = worker.splice(worker.findIndex(({ time }) => Number(time) > start - DAY));
     await replayQuietSender(runtime, start, random);
     await post(past.key, [...worker, ...unsent()]);
     if (signal.aborted) return false;
     // Not `revokeKey`, which would throw if the demo had just been removed.
     await db.update(keys).set({ revokedAt: now() }).where(eq(keys.id, past.id));
+    await resolveFixes(db, start);
     await replayWorker(runtime, id, lastDay, start);
     const running = lives.filter(isRunning);
     for (const life of running) catchUp(life, now());

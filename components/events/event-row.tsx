@@ -1,7 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
-import { Check, ChevronRight, type LucideIcon, OctagonAlert, Square, TriangleAlert } from 'lucide-react';
+import { Check, ChevronRight, Lock, type LucideIcon, OctagonAlert, Square, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { TONE_TEXT, type Tone } from '@/components/ui/badge';
 import { ExactTime } from '@/components/ui/time';
@@ -61,6 +61,13 @@ export function EventRow({ event, open, onToggle }: EventRowProps): ReactNode {
           {agent} <span className={clsx('text-muted', agent && 'ml-1')}>{event.workspace_id}</span>
         </span>
         <span className={clsx('truncate max-lg:col-[2/-1]', tone === 'neutral' && 'text-muted')}>
+          {fieldText(event, 'error_message') && (
+            <Lock
+              role="img"
+              aria-label="Holds a private diagnostic"
+              className="mr-1.5 mb-0.5 inline size-3 text-muted"
+            />
+          )}
           {summarise(event)}
         </span>
       </button>

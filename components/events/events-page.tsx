@@ -7,13 +7,28 @@ import { useView } from '@/components/filters/use-view';
 import { SearchInput } from '@/components/ui/search-input';
 import { EVENT_NAMES, MANY_ATTEMPTS, OUTCOMES } from '@/lib/events/vocabulary';
 import { EventFeed } from './event-feed';
+import { FilterChip } from './filter-chip';
 import { EVENT_LABELS, outcomeLabel } from './summary';
 
 const ALL_OUTCOMES = [...new Set(Object.values(OUTCOMES).flat())];
 const ATTEMPTS = Object.fromEntries(
   Array.from({ length: MANY_ATTEMPTS }, (_, n) => [n + 1, `${n + 1}${n + 1 === MANY_ATTEMPTS ? ' or more' : ''}`]),
 );
-const RULES = { event: EVENT_NAMES, outcome: ALL_OUTCOMES, attempts: Object.keys(ATTEMPTS), agent_id: null, q: null };
+const RULES = {
+  event: EVENT_NAMES,
+  outcome: ALL_OUTCOMES,
+  attempts: Object.keys(ATTEMPTS),
+  agent_id: null,
+  q: null,
+  fingerprint: null,
+  operation: null,
+  item_id: null,
+};
+const CHIPS = [
+  ['fingerprint', 'Failure group'],
+  ['operation', 'Operation'],
+  ['item_id', 'Document'],
+] as const;
 
 function outcomesOf(event: string | null): readonly string[] {
   const name = EVENT_NAMES.find((known) => known === event);
@@ -64,6 +79,12 @@ export function EventsPage(): ReactNode {
         onChange={(text) => set({ q: text || null })}
         className="sm:w-40 sm:max-w-72 sm:grow"
       />
+      {CHIPS.map(
+        ([name, label]) =>
+          filters[name] && (
+            <FilterChip key={name} label={label} value={filters[name]} onRemove={() => set({ [name]: null })} />
+          ),
+      )}
     </>
   );
   return (

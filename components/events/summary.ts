@@ -1,3 +1,4 @@
+import type { Params } from '@/components/data/url';
 import type { StoredEvent } from '@/lib/events/replies';
 import type { EventName } from '@/lib/events/vocabulary';
 
@@ -25,6 +26,16 @@ export function outcomeOf(event: StoredEvent): string {
   }
   if (event.event === 'document_session_open_retry') return event.recovered === true ? 'recovered' : 'exhausted';
   return fieldText(event, 'outcome') ?? 'unknown';
+}
+
+/** What finds the page of the operation that this event belongs to. */
+export function operationParams(event: StoredEvent): Params | null {
+  if (event.event === 'heartbeat' || event.event === 'reconnect') return null;
+  const { workspace_id } = event;
+  const operationId = fieldText(event, 'operation_id');
+  if (operationId) return { workspace_id, ref: `id:${operationId}` };
+  const id = event.event === 'workspace_operation' && fieldText(event, 'correlation_id');
+  return id ? { workspace_id, id } : null;
 }
 
 type Part = [field: string, say?: (text: string) => string];

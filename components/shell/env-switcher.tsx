@@ -8,6 +8,14 @@ import type { Caller } from '@/lib/auth/caller';
 import type { Facets } from '@/lib/liveness/replies';
 import { SECOND } from '@/lib/time';
 
+/** Where to go from a page about one thing. */
+const LIST_OF: Record<string, string> = {
+  '/agent': '/',
+  '/workspace': '/workspaces',
+  '/failure': '/failures',
+  '/operation': '/needs',
+};
+
 export function EnvSwitcher({ caller }: { caller: Caller }): ReactNode {
   const env = useEnv();
   const href = useHref();
@@ -20,8 +28,8 @@ export function EnvSwitcher({ caller }: { caller: Caller }): ReactNode {
       aria-label="Environment"
       value={env}
       // Filters and agents belong to one environment, so they are left behind.
-      onChange={(event) => router.push(href(path === '/agent' ? '/' : path, { env: event.target.value }))}
-      className="max-w-44"
+      onChange={(event) => router.push(href(LIST_OF[path] ?? path, { env: event.target.value }))}
+      className="max-w-32 sm:max-w-44"
     >
       {[...new Set([...allowed, env])].map((name) => (
         <option key={name}>{name}</option>

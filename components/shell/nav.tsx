@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
+import { ScrollingRow } from './scrolling-row';
 
 const ENTRIES = [
   { name: 'Fleet', href: '/', also: '/agent' },
@@ -21,7 +22,7 @@ export function Nav(): ReactNode {
   const section = `/${usePathname().split('/')[1]}`;
   return (
     <nav aria-label="Main" className="gutter">
-      <div className="-mx-1.5 sm:-mx-2.5 -mb-px flex overflow-x-auto [scrollbar-width:none] sm:gap-1">
+      <ScrollingRow current={section}>
         {ENTRIES.map(({ name, href, also }) => {
           const current = section === href || section === also;
           return (
@@ -37,7 +38,7 @@ export function Nav(): ReactNode {
             </EnvLink>
           );
         })}
-      </div>
+      </ScrollingRow>
     </nav>
   );
 }

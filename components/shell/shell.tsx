@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { AccountMenu } from '@/components/auth/account-menu';
 import { CallerProvider } from '@/components/data/caller';
 import { EnvLink, useEnv } from '@/components/data/env';
+import { SearchBox } from '@/components/search/search-box';
 import type { Caller } from '@/lib/auth/caller';
 import { DemoBanner } from './demo-banner';
 import { DisplayMenu } from './display-menu';
@@ -24,7 +25,7 @@ function Frame({ caller, children }: { caller: Caller; children: ReactNode }): R
           <a href="#content" className="not-focus:sr-only absolute z-50 m-2 rounded-md bg-surface px-3 py-2">
             Skip to the content
           </a>
-          <div className="gutter flex h-13 items-center gap-1">
+          <div className="gutter flex items-center gap-x-1 gap-y-2 pt-2.5 pb-1.5 max-md:flex-wrap md:pb-2.5">
             <EnvLink
               href="/"
               className="mr-2 flex shrink-0 items-center gap-2 font-semibold text-[15px] tracking-tight"
@@ -33,6 +34,7 @@ function Frame({ caller, children }: { caller: Caller; children: ReactNode }): R
               <span className="max-sm:sr-only">Rollcall</span>
             </EnvLink>
             <EnvSwitcher caller={caller} />
+            <SearchBox key={env} className="max-md:order-last max-md:w-full md:ml-2 md:w-96" />
             <div className="grow" />
             <FreshnessLabel />
             <DisplayMenu />

@@ -7,6 +7,7 @@ import { workspacesOf } from '@/lib/liveness/read-facets';
 import { STATES } from '@/lib/liveness/vocabulary';
 import { findOperations } from '@/lib/operations/find-operations';
 import type { SearchResults } from './replies';
+import { unquote } from './unquote';
 
 const BEST = 8;
 
@@ -18,8 +19,7 @@ export async function search(
   { q }: z.infer<typeof searchQuery>,
   now: number,
 ): Promise<SearchResults> {
-  // An id copied out of a log often brings its quotes along.
-  const id = q.replace(/^(["'`])(.+)\1,?$/, '$2');
+  const id = unquote(q);
   const [{ operations }, agents, workspaces] = await Promise.all([
     findOperations(db, env, { id, limit: BEST }),
     rows<{ workspace_id: string; agent_id: string; rank: number }>(

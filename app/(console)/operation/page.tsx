@@ -1,0 +1,9 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { OperationPage } from '@/components/operations/operation-page';
+
+export const metadata: Metadata = { title: 'Operation' };
+
+export default function Page(): ReactNode {
+  return <OperationPage />;
+}

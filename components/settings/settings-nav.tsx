@@ -1,11 +1,14 @@
 'use client';
 
-import { KeyRound } from 'lucide-react';
+import { KeyRound, Send } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 
-const SECTIONS = [{ href: '/settings', label: 'Keys', icon: KeyRound }];
+const SECTIONS = [
+  { href: '/settings', label: 'Keys', icon: KeyRound },
+  { href: '/settings/reporting', label: 'Reporting', icon: Send },
+];
 
 export function SettingsNav(): ReactNode {
   const path = usePathname();

@@ -269,6 +269,23 @@ CREATE TABLE "stints" (
 	CONSTRAINT "stints_agent_started_at_pk" PRIMARY KEY("agent","started_at")
 );
 --> statement-breakpoint
+CREATE TABLE "report_destination" (
+	"sole" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"url" text NOT NULL,
+	"set_by" text NOT NULL,
+	"set_at" bigint NOT NULL,
+	CONSTRAINT "report_destination_sole" CHECK (sole)
+);
+--> statement-breakpoint
+CREATE TABLE "reports" (
+	"handle_hash" text PRIMARY KEY NOT NULL,
+	"env" text NOT NULL,
+	"destination_hash" text NOT NULL,
+	"payload" text,
+	"state" text NOT NULL,
+	"expires_at" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "sender_hours" (
 	"sender" text NOT NULL,
 	"start" bigint NOT NULL,

@@ -20,6 +20,7 @@ const BY_ENV = [
   'releases',
   'needs',
   'recovery_lists',
+  'reports',
 ];
 
 /** Deletes the demo's data and keys, which ends its live fleet on whichever replica that runs. */

@@ -4,6 +4,7 @@ import { type Db, rows } from '@/db/sql';
 import { expiredIdentities } from '@/lib/ingest/claim-identities';
 import { IS_OPEN } from '@/lib/needs/need-rows';
 import { clearCommits } from '@/lib/needs/note-needs';
+import { expireReports } from '@/lib/reports/handles';
 import { RHYTHM_WINDOW } from '@/lib/senders/rhythm';
 import type { Settings } from '@/lib/settings';
 import { DAY, floorTo, HOUR } from '@/lib/time';
@@ -22,6 +23,7 @@ export async function applyRetention(
   now: number,
 ): Promise<void> {
   const cutoff = (days: number): number => floorTo(now - days * DAY - GRACE, DAY);
+  await expireReports(db, now);
   await dropPartitions(db, 'signals', cutoff(heartbeatDays));
   await clearCommits(db);
   await dropPartitions(db, 'events', cutoff(eventDays));
@@ -49,6 +51,7 @@ export async function applyRetention(
     'failure_groups',
     sql`not exists (select from sightings s where (s.env, s.fingerprint) = (failure_groups.env, failure_groups.fingerprint))`,
   );
+  await deleteWhere(db, 'reports', sql`expires_at < ${cutoff(eventDays)}`);
   await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 

@@ -1,0 +1,8 @@
+import { route } from '@/lib/api/route';
+import { declineReport } from '@/lib/reports/decline-report';
+import { handleRequest } from '@/lib/reports/handles';
+import { reportResult } from '@/lib/reports/replies';
+
+export const POST = route({ right: 'respond', body: handleRequest, reply: reportResult }, (call) =>
+  declineReport(call, call.body.handle),
+);

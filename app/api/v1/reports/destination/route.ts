@@ -1,0 +1,15 @@
+import { route } from '@/lib/api/route';
+import { destinationChange, readDestination, setDestination } from '@/lib/reports/destination';
+import { destinationSetting } from '@/lib/reports/replies';
+
+export const GET = route({ right: 'admin', reply: destinationSetting }, ({ db, settings }) =>
+  readDestination(db, settings),
+);
+
+export const PUT = route(
+  { right: 'admin', body: destinationChange, reply: destinationSetting },
+  async ({ db, settings, body, caller, now }) => {
+    await setDestination(db, body.url, caller.name, now);
+    return readDestination(db, settings);
+  },
+);

@@ -1,0 +1,22 @@
+export type UnsentCause = 'invalid' | 'private' | 'dns' | 'connect' | 'tls' | 'timeout';
+
+/** A failure before any of a message was written. Its words name a host at most, so they are fit to show and to log. */
+export class Unsent extends Error {
+  override readonly name = 'Unsent';
+
+  constructor(
+    readonly reason: UnsentCause,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** By name, since this module is loaded twice. */
+export const isUnsent = (error: unknown): error is Unsent => error instanceof Error && error.name === 'Unsent';
+
+/** Only the code of a system error is ever shown: its message may quote a URL or a header. */
+export function codeOf(error: unknown): string {
+  const code = (error as NodeJS.ErrnoException | undefined)?.code;
+  return typeof code === 'string' ? ` (${code})` : '';
+}

@@ -1,0 +1,26 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { z } from 'zod';
+
+export function parseWebUrl(text: string): URL | null {
+  const url = URL.parse(text);
+  return url && /^https?:$/.test(url.protocol) && url.port !== '0' ? url : null;
+}
+
+/** A URL that a person typed. Whether its host is private is judged only when a socket opens. */
+export const outboundUrl = z
+  .string()
+  .trim()
+  .max(2000)
+  .refine((text) => parseWebUrl(text) !== null, 'must be an http or https URL, such as https://example.com/hook')
+  .transform((text) => new URL(text).href.replace(/#.*/, ''));
+
+export function basicAuthOf({ username, password }: URL): { authorization?: string } {
+  if (!username && !password) return {};
+  return { authorization: `Basic ${Buffer.from(percentDecode(`${username}:${password}`)).toString('base64')}` };
+}
+
+/** With its credentials and its query hidden. The path stays: where that is the secret, show the origin alone. */
+export function maskUrl(text: string): string {
+  const { protocol, username, password, host, pathname, search } = new URL(text);
+  return `${protocol}//${username || password ? '***@' : ''}${host}${pathname}${search && '?***'}`;
+}

@@ -1,0 +1,9 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { FailurePage } from '@/components/failures/failure-page';
+
+export const metadata: Metadata = { title: 'Failure' };
+
+export default function Page(): ReactNode {
+  return <FailurePage />;
+}

@@ -1,0 +1,7 @@
+import { route } from '@/lib/api/route';
+import { readWorkspace, workspaceQuery } from '@/lib/workspaces/read-workspace';
+import { workspaceDetail } from '@/lib/workspaces/replies';
+
+export const GET = route({ right: 'read', query: workspaceQuery, reply: workspaceDetail }, ({ db, env, query, now }) =>
+  readWorkspace(db, env, query, now),
+);

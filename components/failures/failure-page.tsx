@@ -1,0 +1,85 @@
+'use client';
+
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { FilteredPage } from '@/components/filters/filtered-page';
+import { useView, type View } from '@/components/filters/use-view';
+import { Section } from '@/components/ui/card';
+import type { FailureDetail } from '@/lib/failures/replies';
+import { Breakdown } from './breakdown';
+import { Occurrences } from './occurrences';
+import { Reading } from './reading';
+import { Samples } from './samples';
+import { StatusCard } from './status-card';
+import { Unnamed } from './unnamed';
+import { useLinks } from './use-links';
+import { useReport } from './use-report';
+
+export function FailurePage(): ReactNode {
+  const view = useView({});
+  const links = useLinks(view);
+  // Not one of the view's filters, or clearing those would lose it.
+  const fingerprint = useSearchParams().get('fingerprint');
+  if (fingerprint) return <Group key={fingerprint} view={view} fingerprint={fingerprint} />;
+  return (
+    <FilteredPage title="Failure" description={null} view={view}>
+      <Unnamed noun="failure" list={links('/failures')} />
+    </FilteredPage>
+  );
+}
+
+function Group({ view, fingerprint }: { view: View; fingerprint: string }): ReactNode {
+  const query = useReport<FailureDetail>(view, '/api/v1/failures/detail', { fingerprint });
+  const group = query.data?.group;
+  const quotes = group && group.title !== group.label;
+  return (
+    <FilteredPage
+      title={group?.title ?? 'Failure'}
+      description={`Failure group ${fingerprint}${quotes ? '. Its title quotes a private diagnostic.' : ''}`}
+      view={view}
+      shown={query.isPlaceholderData ? undefined : query.data}
+    >
+      <Reading query={query}>{(detail) => <Sections view={view} detail={detail} />}</Reading>
+    </FilteredPage>
+  );
+}
+
+function Sections({ view, detail }: { view: View; detail: FailureDetail }): ReactNode {
+  const links = useLinks(view);
+  const { group, steps } = detail;
+  const rows =
+    (field: string) =>
+    (name: string): string =>
+      links('/events', { fingerprint: group.fingerprint, [field]: name });
+  return (
+    <>
+      <StatusCard group={group} />
+      {steps.length > 0 && (
+        <Section title="What to do">
+          <ol className="grid list-decimal gap-1 pl-5">
+            {steps.map((step) => (
+              <li key={step}>{step}</li>
+            ))}
+          </ol>
+        </Section>
+      )}
+      <Occurrences detail={detail} zone={view.zone} links={links} />
+      {group.count > 0 && (
+        <>
+          <div className="grid grid-cols-1 gap-4 md:grid-cols-3">
+            <Breakdown
+              title="By workspace"
+              parts={detail.by_workspace}
+              total={group.count}
+              rows={rows('workspace_id')}
+              page={(workspace_id) => links('/workspace', { workspace_id })}
+            />
+            <Breakdown title="By release" parts={detail.by_release} total={group.count} rows={rows('release')} />
+            <Breakdown title="By outcome" parts={detail.by_outcome} total={group.count} rows={rows('outcome')} />
+          </div>
+          <Samples samples={detail.samples} />
+        </>
+      )}
+    </>
+  );
+}

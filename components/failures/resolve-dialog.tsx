@@ -1,0 +1,69 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useId, useState } from 'react';
+import { FormError } from '@/components/auth/form-error';
+import { useHref } from '@/components/data/env';
+import { send } from '@/components/data/request';
+import { useApi, useRefresh } from '@/components/data/use-api';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { Field, Input } from '@/components/ui/input';
+import type { Facets } from '@/lib/liveness/replies';
+
+export function ResolveDialog({ fingerprint, onClose }: { fingerprint: string; onClose: () => void }): ReactNode {
+  const [href, refresh, list] = [useHref(), useRefresh(), useId()];
+  const [text, setText] = useState('');
+  const release = text.trim();
+  const known = useApi<Facets>('/api/v1/facets', undefined, { everyMs: false }).data?.releases;
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: () => send('POST', href('/api/v1/failures/resolve'), { fingerprint, release }),
+    onSuccess: () => refresh().then(onClose),
+  });
+  const isNew = release !== '' && known?.includes(release) === false;
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title="Resolve in a release"
+      description="Stragglers from older releases leave it resolved. A failure in this release or a later one reopens it as a regression."
+    >
+      <form
+        className="grid gap-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!isPending) mutate();
+        }}
+      >
+        <Field
+          label="Release with the fix"
+          hint={
+            isNew
+              ? 'Not seen yet. Spell it as its senders will.'
+              : 'Pick a known release, or name one that is not out yet.'
+          }
+        >
+          <Input
+            required
+            pattern=".*\S.*"
+            maxLength={200}
+            autoComplete="off"
+            list={list}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        </Field>
+        <datalist id={list}>
+          {known?.map((name) => (
+            <option key={name} value={name} />
+          ))}
+        </datalist>
+        <FormError error={error} />
+        <div className="flex justify-end gap-2">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" aria-busy={isPending} className="aria-busy:opacity-70">
+            Resolve
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

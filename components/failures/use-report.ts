@@ -1,0 +1,21 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { serverNow } from '@/components/data/clock';
+import type { ApiError } from '@/components/data/request';
+import type { Params } from '@/components/data/url';
+import { resolveRange } from '@/components/filters/range';
+import { useRangeApi } from '@/components/filters/use-range-api';
+import type { View } from '@/components/filters/use-view';
+import { bucketFor } from '@/components/recovery/bucket';
+import { SECOND } from '@/lib/time';
+
+/** A live read of `path` with the view's range, zone and filters. */
+export function useReport<Reply>(view: View, path: string, params?: Params): UseQueryResult<Reply, ApiError> {
+  const { range, zone, filters, problems } = view;
+  const bucket = bucketFor(resolveRange(range, serverNow()));
+  return useRangeApi<Reply>(
+    path,
+    range,
+    { ...filters, bucket, tz: zone, ...params },
+    { enabled: problems.length === 0, everyMs: 10 * SECOND },
+  );
+}

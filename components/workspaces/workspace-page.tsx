@@ -1,0 +1,98 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { toFrame } from '@/components/charts/slots';
+import { QuietNotice } from '@/components/connect/quiet-notice';
+import { GroupTable } from '@/components/failures/group-table';
+import { Reading } from '@/components/failures/reading';
+import { Unnamed } from '@/components/failures/unnamed';
+import { type Links, useLinks } from '@/components/failures/use-links';
+import { useReport } from '@/components/failures/use-report';
+import { FilteredPage } from '@/components/filters/filtered-page';
+import { useView, type View } from '@/components/filters/use-view';
+import { NeedList } from '@/components/needs/need-list';
+import { OperationFigures } from '@/components/recovery/operation-figures';
+import { SessionOpenFigures } from '@/components/recovery/session-open-figures';
+import { buttonClass } from '@/components/ui/button';
+import { Section } from '@/components/ui/card';
+import type { Figures, Recovery } from '@/lib/recovery/replies';
+import type { WorkspaceDetail } from '@/lib/workspaces/replies';
+import { Documents } from './documents';
+import { NamedOperations } from './named-operations';
+import { Summary } from './summary';
+
+export function WorkspacePage(): ReactNode {
+  const view = useView({});
+  const links = useLinks(view);
+  const id = view.filters.workspace_id;
+  return (
+    <FilteredPage
+      title={id ?? 'Workspace'}
+      description="What is failing in this workspace, and what needs a person."
+      view={view}
+    >
+      <QuietNotice />
+      {id ? (
+        <Sections key={id} id={id} view={view} links={links} />
+      ) : (
+        <Unnamed noun="workspace" list={links('/workspaces')} />
+      )}
+    </FilteredPage>
+  );
+}
+
+function Sections({ id, view, links }: { id: string; view: View; links: Links }): ReactNode {
+  const query = useReport<WorkspaceDetail>(view, '/api/v1/workspaces/detail');
+  const recovery = useReport<Recovery>(view, '/api/v1/recovery');
+  return (
+    <Reading query={query}>
+      {(detail) => (
+        <>
+          <Summary workspace={detail.workspace} links={links} />
+          {detail.workspace.needs > 0 && (
+            <Section title="Needs a person" flush>
+              <NeedList workspaceId={id} />
+            </Section>
+          )}
+          <TopFailures groups={detail.top_failures} links={links} />
+          <NamedOperations detail={detail} links={links} />
+          <Reading query={recovery}>
+            {(data) => {
+              const report = {
+                ...data,
+                frame: toFrame<Figures>(data, data.tz),
+                asOf: recovery.dataUpdatedAt,
+                rows: links,
+              };
+              return (
+                <>
+                  <OperationFigures {...report} />
+                  <SessionOpenFigures {...report} />
+                </>
+              );
+            }}
+          </Reading>
+          <Documents detail={detail} links={links} />
+        </>
+      )}
+    </Reading>
+  );
+}
+
+function TopFailures({ groups, links }: { groups: WorkspaceDetail['top_failures']; links: Links }): ReactNode {
+  const all = (
+    <Link prefetch={false} href={links('/failures')} className={buttonClass({ size: 'sm' })}>
+      All its failures
+    </Link>
+  );
+  return (
+    <Section title="Top failures" description="Faults first, then refusals and callers’ mistakes." actions={all} flush>
+      {groups.length === 0 ? (
+        <p className="px-4 py-3 text-muted">None was reported in this range.</p>
+      ) : (
+        <GroupTable label="Failure groups" groups={groups} links={links} />
+      )}
+    </Section>
+  );
+}

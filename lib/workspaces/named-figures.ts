@@ -1,0 +1,30 @@
+import { groupBy, sum } from '@/lib/collections';
+import { operationFigures } from '@/lib/recovery/figures';
+import { percentile } from '@/lib/tallies/durations';
+import { parseNamedKey } from '@/lib/tallies/keys';
+import type { TallyRow } from '@/lib/tallies/read-tallies';
+import type { Durations, WorkspaceDetail } from './replies';
+
+/** Merges the histograms among these tallies. */
+export function durationsOf(tallies: readonly TallyRow[]): Durations {
+  const histogram = tallies
+    .filter(({ metric }) => metric === 'duration')
+    .map(({ key, count }) => ({ bin: Number(parseNamedKey(key).head), count }));
+  return {
+    timed: sum(histogram, ({ count }) => count),
+    p50_ms: percentile(histogram, 0.5),
+    p95_ms: percentile(histogram, 0.95),
+  };
+}
+
+/** From `named` and `duration` tallies; the most used first. */
+export function namedFigures(tallies: readonly TallyRow[]): WorkspaceDetail['by_name'] {
+  return [...groupBy(tallies, ({ key }) => parseNamedKey(key).operation)]
+    .map(([name, own]) => {
+      const outcomes = own
+        .filter(({ metric }) => metric === 'named')
+        .map(({ key, count }) => ({ metric: 'operation' as const, key: parseNamedKey(key).head, count }));
+      return { name, ...operationFigures(outcomes), duration: durationsOf(own) };
+    })
+    .sort((a, b) => b.total - a.total || (a.name < b.name ? -1 : 1));
+}

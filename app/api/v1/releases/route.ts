@@ -1,0 +1,7 @@
+import { route } from '@/lib/api/route';
+import { listReleases, releasesQuery } from '@/lib/releases/list-releases';
+import { releaseList } from '@/lib/releases/replies';
+
+export const GET = route({ right: 'read', query: releasesQuery, reply: releaseList }, ({ db, env, query }) =>
+  listReleases(db, env, query),
+);

@@ -1,0 +1,46 @@
+import { sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { all, type Db, equals, rows } from '@/db/sql';
+import { name } from '@/lib/api/queries';
+import { sum } from '@/lib/collections';
+import { rateOf } from '@/lib/recovery/rate';
+import { iso } from '@/lib/time';
+import { compareReleases, type Release } from './release-order';
+import type { ReleaseList } from './replies';
+
+/** A workspace narrows adoption, not the list. */
+export const releasesQuery = z.object({ workspace_id: name.optional() });
+
+export async function listReleases(db: Db, env: string, query: z.infer<typeof releasesQuery>): Promise<ReleaseList> {
+  // `releases` knows nothing of heartbeats, which may be all that an adapter's release ever sends.
+  const known = await rows<Release>(
+    db,
+    sql`select release, min(time) as "firstSeenAt"
+        from (
+          select env, release, first_seen_at as time from releases
+          union all select env, release, started_at from stints
+          union all select env, release, started_at from outages
+          union all select env, release, stint_from from agents
+        ) seen
+        where env = ${env} and release is not null and time is not null
+        group by 1 order by 2 desc, 1 desc`,
+  );
+  const running = await rows<{ release: string | null; count: number }>(
+    db,
+    sql`select release, count(*) from agents
+        where env = ${env} and standing = 'active' and last_signal_at is not null
+          and ${all(equals(sql`workspace_id`, query.workspace_id))}
+        group by 1`,
+  );
+  const agents = new Map(running.map(({ release, count }) => [release, count]));
+  const fleet = sum(running, ({ count }) => count);
+  return {
+    releases: known
+      .sort((a, b) => compareReleases(b, a))
+      .map(({ release, firstSeenAt }) => ({
+        release,
+        first_seen_at: iso(firstSeenAt),
+        adoption: rateOf(agents.get(release) ?? 0, fleet),
+      })),
+  };
+}

@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from '@playwright/test';
+import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
+import { button, expectAccessible, setUpAdmin } from './console';
+
+const MINUTE = 60_000;
+const T = Date.now() - 48 * 60 * MINUTE;
+const RESET = { error_message: 'Storage caused object to be reset' };
+const BUG = { error_type: 'TypeError', error_message: '<b>private</b> is undefined' };
+
+let server: Rollcall;
+let serial = 0;
+
+const operations = (count: number, release: string, outcome: string, fields = {}) =>
+  Array.from({ length: count }, () => ({
+    ...{ event: 'workspace_operation', workspace_id: 'ws', operation: 'edit', time: T + serial++ },
+    ...{ release, outcome, ...fields },
+  }));
+
+/** Twelve outages, ten minutes apart, each ended by `instance_id`. */
+const outages = (release: string, instance_id: string) =>
+  Array.from({ length: 12 }, (_, n) => {
+    const who = { workspace_id: 'ws', agent_id: `${release}-${n}`, release, interval_ms: 24 * 60 * MINUTE };
+    const time = T + n * 10 * MINUTE;
+    return [
+      { ...who, event: 'heartbeat', instance_id: 'first', time: time - MINUTE },
+      { ...who, event: 'reconnect', instance_id: 'first', outcome: 'failed', time },
+      { ...who, event: 'heartbeat', instance_id, time: time + 20_000 },
+    ];
+  }).flat();
+
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+test.beforeAll(async () => {
+  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY } });
+});
+test.afterAll(() => server?.stop());
+
+test('a lead compares two releases, and takes the result away', async ({ page }) => {
+  const row = (name: string) => page.getByRole('row').filter({ has: page.getByText(name, { exact: true }) });
+  await setUpAdmin(page, server);
+  await page.goto(`${server.url}/releases`);
+  await expect(page.getByText('A comparison takes two releases')).toBeVisible();
+
+  const events = [
+    ...[...operations(80, '1.0', 'success'), ...operations(20, '1.0', 'error', RESET), ...outages('1.0', 'second')],
+    ...[...operations(78, '1.1', 'success'), ...operations(20, '1.1', 'rejected', RESET), ...outages('1.1', 'first')],
+    ...[...operations(2, '1.1', 'error', BUG), ...operations(50, '1.2', 'success')],
+  ];
+  const headers = { authorization: `Bearer ${INGEST_KEY}` };
+  const posted = await fetch(`${server.url}/api/v1/events`, { method: 'POST', headers, body: JSON.stringify(events) });
+  expect(await posted.json()).toMatchObject({ accepted: events.length });
+
+  await test.step('it opens on the latest two, where a quiet week is no fix', async () => {
+    await page.goto(`${server.url}/releases?a=nope`);
+    await button(page, 'Compare the latest two').click();
+    await expect(page.getByRole('heading', { name: '1.2 against 1.1' })).toBeVisible();
+    await expect(row('Durable Object reset')).toContainText('Not exercised');
+  });
+
+  await test.step('pick two, and read the verdicts', async () => {
+    await page.getByLabel('Baseline').selectOption('1.0');
+    await page.getByLabel('Release to judge').selectOption('1.1');
+    await expect(page).toHaveURL(/a=1\.0&b=1\.1/);
+    await expect(row('Failed operations').first()).toContainText(/20 of 100.*22 of 100.*No clear change/);
+    await expect(row('Back unaided')).toContainText(/0 of 12.*12 restarted.*12 agents, 12 incidents.*Better/);
+    await expect(row('Time until half are back')).toContainText(/Never reached.*20 s/);
+    await expect(page.getByRole('table', { name: 'Causes that remain' })).toContainText(BUG.error_message);
+    await page.setViewportSize({ width: 390, height: 800 });
+    await expectAccessible(page);
+  });
+
+  await test.step('Markdown, CSV and the API agree with the page', async () => {
+    await button(page, 'Copy as Markdown').click();
+    await expect(page.getByText('Copied')).toBeAttached();
+    const note = await page.evaluate(() => navigator.clipboard.readText());
+    expect(note).toMatch(/Failed operations \| 20% \(20 of 100.*22 of 100.*No clear change/);
+    const query = new URL(note.match(/\(<(.*)>\)/)[1]).search;
+    const served = await page.request.get(`${server.url}/api/v1/releases/compare${query}&format=markdown`);
+    expect(note).toContain(await served.text());
+
+    const download = page.waitForEvent('download');
+    await page.getByRole('link', { name: 'Export CSV' }).click();
+    const csv = readFileSync(await (await download).path(), 'utf8');
+    expect(csv).toMatch(/failed_operations,.*1\.0,20,100,0\.2,.*1\.1,22,100,0\.22,.*no_clear_change/);
+    expect(note + csv).not.toContain('private');
+  });
+
+  await test.step('a range narrows it, and figures lead to their rows', async () => {
+    await button(page, 'Narrow the range').click();
+    await button(page, 'Range: Last 7 days').click();
+    await button(page, 'Last 24 hours').click();
+    await expect(row('Back unaided')).toContainText(/No data.*Too little data/);
+    await button(page, 'Use all history').click();
+    await row('Back unaided').getByRole('link', { name: '12 restarted' }).click();
+    await expect(page.getByRole('table', { name: 'Outages', exact: true }).locator('tbody tr')).toHaveCount(12);
+    await page.goBack();
+    await row('Durable Object reset').getByRole('link', { name: '20 rejected' }).click();
+    await expect(page.getByRole('list', { name: 'Events', exact: true }).getByRole('listitem')).toHaveCount(20);
+  });
+});

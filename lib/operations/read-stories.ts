@@ -1,4 +1,5 @@
 import { sql } from 'drizzle-orm';
+import { readHorizon } from '@/db/partitions';
 import { type Columns, type Db, rows, unnest } from '@/db/sql';
 import { groupBy } from '@/lib/collections';
 import type { StoredEvent } from '@/lib/events/replies';
@@ -37,7 +38,7 @@ export async function readStories(db: Db, env: string, names: readonly Operation
     NAME,
   );
   // The latest attempt of each kind of write is always among them, so the cap cannot change a verdict.
-  const [events, needs] = await Promise.all([
+  const [events, needs, horizon] = await Promise.all([
     rows<Row>(
       db,
       sql`select place, e.time, e.digest, e.event, e.fingerprint, e.body from ${wanted} cross join lateral (
@@ -55,6 +56,7 @@ export async function readStories(db: Db, env: string, names: readonly Operation
       sql`select place, needs.* from ${wanted} join needs
           on needs.env = ${env} and needs.workspace_id = n.workspace_id and kind = 'commit' and subject = n.ref`,
     ),
+    readHorizon(db, 'events'),
   ]);
   const byPlace = groupBy(events, ({ place }) => place);
   return names.flatMap(
@@ -63,6 +65,7 @@ export async function readStories(db: Db, env: string, names: readonly Operation
         name,
         byPlace.get(place) ?? [],
         needs.find((need) => need.place === place),
+        horizon,
       ) ?? [],
   );
 }
@@ -71,6 +74,7 @@ function tell(
   { workspace_id, ref }: OperationName,
   found: readonly Row[],
   need: NeedRow | undefined,
+  horizon: number,
 ): OperationStory | undefined {
   const stored = found.filter(({ event }) => event === 'workspace_operation');
   const isDropped = need && !stored.some(({ time }) => time <= need.latest_at);
@@ -80,7 +84,9 @@ function tell(
   if (kept.length === 0) return undefined;
 
   const attempts = kept.map((row) => ({ ...toAttempt(row), fingerprint: row.fingerprint }));
-  const settled = need?.result && need.settled_at !== null ? { result: need.result, at: need.settled_at } : undefined;
+  const word = need?.result && need.settled_at !== null ? { result: need.result, at: need.settled_at } : undefined;
+  // Attempts made after an old "not committed" may have been dropped, and may have written.
+  const settled = word?.result === 'not_committed' && word.at < horizon ? undefined : word;
   return {
     operation_id: parseRef(ref).operationId ?? null,
     ref,

@@ -123,6 +123,25 @@ describeOnBoth('operations and what needs a person', (context) => {
     });
   });
 
+  test('“not committed” lapses once retention may have dropped a later attempt', async () => {
+    await fleet.send(doubt(-9, { error_retryable: true }));
+    await settle('not_committed');
+    await fleet.runUntil(20);
+    await fleet.send(operation(10, 'error', { operation_id: 'op', mutating: true }));
+    await fleet.runUntil((fleet.settings.eventDays + 3) * 86_400);
+    await applyRetention(fleet.db, fleet.settings, fleet.now());
+    expect(await find({ id: 'op' })).toMatchObject([
+      { advice: { verdict: 'inspect_first' }, events: [{ time: at(-9) }] },
+    ]);
+    await settleOperation(
+      fleet.db,
+      fleet.env,
+      { workspace_id: 'ws', ref: 'id:op', result: 'not_committed', note: '' },
+      signed(),
+    );
+    expect(await find({ id: 'op' })).toMatchObject([{ advice: { verdict: 'safe_to_retry' } }]);
+  });
+
   test('items outlive retention, with their story', async () => {
     await fleet.send([doubt(-9, { correlation_id: 'c' }), status(-5, { a: 'Prepared' })]);
     await fleet.runUntil(500 * 86_400);

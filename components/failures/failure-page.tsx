@@ -13,7 +13,7 @@ import { Samples } from './samples';
 import { StatusCard } from './status-card';
 import { Unnamed } from './unnamed';
 import { useLinks } from './use-links';
-import { useReport } from './use-report';
+import { useViewApi } from './use-view-api';
 
 export function FailurePage(): ReactNode {
   const view = useView({});
@@ -29,7 +29,7 @@ export function FailurePage(): ReactNode {
 }
 
 function Group({ view, fingerprint }: { view: View; fingerprint: string }): ReactNode {
-  const query = useReport<FailureDetail>(view, '/api/v1/failures/detail', { fingerprint });
+  const query = useViewApi<FailureDetail>(view, '/api/v1/failures/detail', { fingerprint });
   const group = query.data?.group;
   const quotes = group && group.title !== group.label;
   return (
@@ -39,12 +39,14 @@ function Group({ view, fingerprint }: { view: View; fingerprint: string }): Reac
       view={view}
       shown={query.isPlaceholderData ? undefined : query.data}
     >
-      <Reading query={query}>{(detail) => <Sections view={view} detail={detail} />}</Reading>
+      <Reading query={query}>
+        {(detail) => <Sections view={view} detail={detail} outdated={query.isPlaceholderData} />}
+      </Reading>
     </FilteredPage>
   );
 }
 
-function Sections({ view, detail }: { view: View; detail: FailureDetail }): ReactNode {
+function Sections({ view, detail, outdated }: { view: View; detail: FailureDetail; outdated: boolean }): ReactNode {
   const links = useLinks(view);
   const { group, steps } = detail;
   const rows =
@@ -77,7 +79,7 @@ function Sections({ view, detail }: { view: View; detail: FailureDetail }): Reac
             <Breakdown title="By release" parts={detail.by_release} total={group.count} rows={rows('release')} />
             <Breakdown title="By outcome" parts={detail.by_outcome} total={group.count} rows={rows('outcome')} />
           </div>
-          <Samples samples={detail.samples} />
+          <Samples key={JSON.stringify([view.carried, outdated])} latest={detail.samples} />
         </>
       )}
     </>

@@ -14,7 +14,7 @@ import { CLASS_LOOKS, STATUS_NAMES } from './looks';
 import { Pager, usePages } from './pager';
 import { Reading } from './reading';
 import { useLinks } from './use-links';
-import { useReport } from './use-report';
+import { useViewApi } from './use-view-api';
 
 const PATH = '/api/v1/failures';
 const PAGE = 15;
@@ -54,7 +54,7 @@ export function FailuresPage(): ReactNode {
     classes: family.classes.filter((kind) => filters.class?.split(',').includes(kind) ?? true),
   });
   // Every reply counts all classes, so the read for regressions serves the counts too.
-  const { data, isPlaceholderData } = useReport<FailureList>(view, PATH, {
+  const { data, isPlaceholderData } = useViewApi<FailureList>(view, PATH, {
     ...{ class: chosen(REGRESSIONS).classes, status: 'regressed', limit: PAGE },
   });
   return (
@@ -101,7 +101,7 @@ function Groups({
   const links = useLinks(view);
   const pages = usePages([view.range, view.filters]);
   const status = regressed ? 'regressed' : view.filters.status;
-  const query = useReport<FailureList>(view, PATH, { class: classes, status, limit: PAGE, cursor: pages.cursor });
+  const query = useViewApi<FailureList>(view, PATH, { class: classes, status, limit: PAGE, cursor: pages.cursor });
   return (
     <Reading query={query}>
       {({ groups, next_cursor }) => (

@@ -1,6 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { formatCount } from '@/components/data/format';
+import { formatCount, plural } from '@/components/data/format';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { RelativeTime } from '@/components/ui/time';
 import type { FailureGroup } from '@/lib/failures/replies';
@@ -56,6 +56,11 @@ function GroupRow({ group, links }: { group: FailureGroup; links: Links }): Reac
         </Link>
         <p className="mt-1 flex flex-wrap gap-1">
           <ClassBadge kind={group.class} /> <StatusBadge {...group} />
+        </p>
+        <p className="wrap-anywhere mt-1 text-muted text-xs lg:hidden">
+          {plural(group.workspaces, 'workspace')}, {plural(group.users, 'user')}. First seen{' '}
+          <RelativeTime time={group.first_seen_at} />
+          {first_release && ` in ${first_release}`}.
         </p>
       </Td>
       <Td className="max-sm:hidden">

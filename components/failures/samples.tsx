@@ -1,10 +1,10 @@
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useHref } from '@/components/data/env';
 import { Diagnostics } from '@/components/operations/diagnostics';
 import { ReportButton } from '@/components/reports/report-button';
 import { Badge } from '@/components/ui/badge';
-import { buttonClass } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
 import { Empty } from '@/components/ui/states';
 import { ExactTime } from '@/components/ui/time';
@@ -12,9 +12,16 @@ import type { FailureDetail } from '@/lib/failures/replies';
 
 const textOf = (value: unknown): string | undefined => (value == null ? undefined : String(value));
 
-export function Samples({ samples }: Pick<FailureDetail, 'samples'>): ReactNode {
+/** Samples change only when asked: a busy group would take one away while it is being read or reported. */
+export function Samples({ latest }: { latest: FailureDetail['samples'] }): ReactNode {
+  const [samples, setSamples] = useState(latest);
+  const update = JSON.stringify(samples) !== JSON.stringify(latest) && (
+    <Button size="sm" onClick={() => setSamples(latest)}>
+      Update samples
+    </Button>
+  );
   return (
-    <Section title="Samples" description="The first in this range, then the latest." flush>
+    <Section title="Samples" description="The first in this range, then the latest." actions={update} flush>
       {samples.length === 0 ? (
         <Empty title="No sample is kept">
           The events of this range are past their retention; only their counts remain.

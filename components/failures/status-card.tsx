@@ -34,7 +34,7 @@ export function StatusCard({ group }: { group: FailureGroup }): ReactNode {
     >
       <div className="wrap-anywhere grid min-w-0 grow basis-80 gap-1">
         <Standing {...group} />
-        <p className="mt-1 text-muted">
+        <p className="mt-1 flex flex-wrap items-center gap-x-2 gap-y-1 text-muted">
           <ClassBadge kind={group.class} /> {CLASS_LOOKS[group.class].meaning}
         </p>
       </div>
@@ -67,7 +67,7 @@ function Standing({ resolved, regressed }: Resolution): ReactNode {
           {resolved.by} resolved it in {resolved.release}, <RelativeTime time={resolved.at} />.{' '}
           {regressed ? (
             <>
-              It came back <RelativeTime time={regressed.at} />.
+              Rollcall reopened it <RelativeTime time={regressed.at} />.
             </>
           ) : (
             'Failures from older releases leave it resolved.'

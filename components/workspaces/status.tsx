@@ -15,7 +15,7 @@ export const STATUS_LOOKS: Record<Status, Look> = {
 export function StatusWord({ status }: { status: Status }): ReactNode {
   const { name, tone, Icon } = STATUS_LOOKS[status];
   return (
-    <span className={clsx('inline-flex items-center gap-1.5 whitespace-nowrap font-medium', TONE_TEXT[tone])}>
+    <span className={clsx('flex items-center gap-1.5 whitespace-nowrap font-medium', TONE_TEXT[tone])}>
       <Icon aria-hidden className="size-[1em] shrink-0" />
       <span className={clsx(tone === 'ok' && 'text-fg')}>{name}</span>
     </span>

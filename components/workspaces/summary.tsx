@@ -24,7 +24,7 @@ export function Summary({ workspace, links }: { workspace: Workspace; links: Lin
         <p className="text-muted text-xs empty:hidden">
           {faultsOf(workspace) > 0 &&
             workspace.session_opens.exhausted > 0 &&
-            `That makes ${plural(failures, 'failure')}: an exhausted open and its operation are one. `}
+            `That makes at least ${plural(failures, 'failure')}: an exhausted open and its operation are one. `}
           {excused > 0 &&
             `Not held against it: ${plural(excused, 'refusal or caller’s mistake', 'refusals and callers’ mistakes')}.`}
         </p>

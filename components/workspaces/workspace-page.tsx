@@ -1,14 +1,14 @@
 'use client';
 
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { toFrame } from '@/components/charts/slots';
 import { QuietNotice } from '@/components/connect/quiet-notice';
 import { GroupTable } from '@/components/failures/group-table';
 import { Reading } from '@/components/failures/reading';
 import { Unnamed } from '@/components/failures/unnamed';
 import { type Links, useLinks } from '@/components/failures/use-links';
-import { useReport } from '@/components/failures/use-report';
+import { useViewApi } from '@/components/failures/use-view-api';
 import { FilteredPage } from '@/components/filters/filtered-page';
 import { useView, type View } from '@/components/filters/use-view';
 import { NeedList } from '@/components/needs/need-list';
@@ -43,14 +43,17 @@ export function WorkspacePage(): ReactNode {
 }
 
 function Sections({ id, view, links }: { id: string; view: View; links: Links }): ReactNode {
-  const query = useReport<WorkspaceDetail>(view, '/api/v1/workspaces/detail');
-  const recovery = useReport<Recovery>(view, '/api/v1/recovery');
+  const query = useViewApi<WorkspaceDetail>(view, '/api/v1/workspaces/detail');
+  const recovery = useViewApi<Recovery>(view, '/api/v1/recovery');
+  // Once shown the section stays, so that settling the last item does not pull it from under the person.
+  const [hadNeeds, setHadNeeds] = useState(false);
+  if (!hadNeeds && query.data?.workspace.needs) setHadNeeds(true);
   return (
     <Reading query={query}>
       {(detail) => (
         <>
           <Summary workspace={detail.workspace} links={links} />
-          {detail.workspace.needs > 0 && (
+          {hadNeeds && (
             <Section title="Needs a person" flush>
               <NeedList workspaceId={id} />
             </Section>

@@ -6,7 +6,7 @@ import { CountFilter } from '@/components/failures/count-filter';
 import { Pager, usePages } from '@/components/failures/pager';
 import { Reading } from '@/components/failures/reading';
 import { useLinks } from '@/components/failures/use-links';
-import { useReport } from '@/components/failures/use-report';
+import { useViewApi } from '@/components/failures/use-view-api';
 import { FilteredPage } from '@/components/filters/filtered-page';
 import { useView } from '@/components/filters/use-view';
 import { Card } from '@/components/ui/card';
@@ -25,7 +25,7 @@ export function WorkspacesPage(): ReactNode {
   const { range, filters, set } = view;
   const links = useLinks(view);
   const pages = usePages([range, filters]);
-  const query = useReport<WorkspaceList>(view, '/api/v1/workspaces', { limit: PAGE, cursor: pages.cursor });
+  const query = useViewApi<WorkspaceList>(view, '/api/v1/workspaces', { limit: PAGE, cursor: pages.cursor });
   return (
     <FilteredPage
       title="Workspaces"

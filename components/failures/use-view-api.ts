@@ -9,7 +9,7 @@ import { bucketFor } from '@/components/recovery/bucket';
 import { SECOND } from '@/lib/time';
 
 /** A live read of `path` with the view's range, zone and filters. */
-export function useReport<Reply>(view: View, path: string, params?: Params): UseQueryResult<Reply, ApiError> {
+export function useViewApi<Reply>(view: View, path: string, params?: Params): UseQueryResult<Reply, ApiError> {
   const { range, zone, filters, problems } = view;
   const bucket = bucketFor(resolveRange(range, serverNow()));
   return useRangeApi<Reply>(

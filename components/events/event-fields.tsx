@@ -20,6 +20,19 @@ export function EventFields({ event }: { event: StoredEvent }): ReactNode {
   const operation = operationParams(event);
   return (
     <div className="grid grid-cols-1 gap-3 px-4 pt-1 pb-4 sm:pl-10.5">
+      <div className="flex flex-wrap gap-2">
+        <CopyButton size="sm" label="Copy as JSON" text={JSON.stringify(event, null, 2)} />
+        {operation && (
+          <EnvLink href="/operation" params={operation} className={buttonClass({ size: 'sm' })}>
+            Open operation
+          </EnvLink>
+        )}
+        {isSignal && (
+          <EnvLink href="/agent" params={agent} className={buttonClass({ size: 'sm' })}>
+            Open agent
+          </EnvLink>
+        )}
+      </div>
       <dl className="divide-y rounded-md border bg-surface font-mono text-xs leading-5">
         {fieldsOf(event).map(([name, value]) => {
           const isText = typeof value === 'string' && value.trim() !== '';
@@ -44,19 +57,6 @@ export function EventFields({ event }: { event: StoredEvent }): ReactNode {
           );
         })}
       </dl>
-      <div className="flex flex-wrap gap-2">
-        <CopyButton size="sm" label="Copy as JSON" text={JSON.stringify(event, null, 2)} />
-        {operation && (
-          <EnvLink href="/operation" params={operation} className={buttonClass({ size: 'sm' })}>
-            Open operation
-          </EnvLink>
-        )}
-        {isSignal && (
-          <EnvLink href="/agent" params={agent} className={buttonClass({ size: 'sm' })}>
-            Open agent
-          </EnvLink>
-        )}
-      </div>
     </div>
   );
 }

@@ -42,8 +42,11 @@ export function AdviceCard({ story, stale }: { story: OperationStory; stale: boo
         )}
       </div>
       {settlement && (
-        <div className="border-t px-4 py-3">
+        <div className="grid gap-1.5 border-t px-4 py-3">
           <Finding settlement={settlement} />
+          {advice.verdict === 'inspect_first' && (
+            <p className="pl-6 font-medium text-warn">That no longer holds: a later attempt may have written.</p>
+          )}
         </div>
       )}
     </section>

@@ -36,8 +36,8 @@ export function SearchBox({ className }: { className?: string }): ReactNode {
     router.push(href(path));
   }
   useEffect(() => {
-    if (mode !== 'entered' || !matches) return;
-    const match = shown[active] ?? soleMatch(matches);
+    if (mode !== 'entered' || !(matches || error)) return;
+    const match = shown[active] ?? soleMatch(shown);
     if (match) go(match);
     else setMode('open');
   });

@@ -68,6 +68,7 @@ test('an unknown commit goes from a pasted id to a settled verdict and an empty 
     await button(page, 'Settle').click();
     await settle('It was not committed', 'The file is unchanged.');
     await expectVerdict('Safe to retry');
+    await expect(button(page, 'Change finding')).toBeFocused();
     await expect(verdict).toContainText(/Settled as not committed by \S+.* on \d.*The file is unchanged/);
     await page.route('**/api/v1/operations?*', (route) => route.abort());
     await expectVerdict('Out of date');

@@ -2,6 +2,7 @@ import { noteSilences } from '@/lib/liveness/note-silences';
 import { observe } from '@/lib/liveness/observe';
 import { OBSERVE_EVERY_MS } from '@/lib/liveness/observed';
 import { clearCommits } from '@/lib/needs/note-needs';
+import { expireReports } from '@/lib/reports/handles';
 import { applyRetention } from '@/lib/retention/apply-retention';
 import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
 import type { Runtime } from '@/lib/runtime';
@@ -20,6 +21,7 @@ export const JOBS: Job[] = [
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
   // Ingest does this too, but two replicas that store a doubt and its proof at once do not see each other's.
   { name: 'commits', everyMs: 30 * SECOND, run: ({ db }) => clearCommits(db) },
+  { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },
   { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
   {
     name: 'vacuum',

@@ -23,7 +23,7 @@ export interface DemoAgent {
   fate: Fate;
 }
 
-const SPECIAL: Record<number, Fate> = { 15: 'refused', 44: 'silent', 76: 'flapping', 101: 'stopped', 131: 'stopped' };
+const SPECIAL: Record<number, Fate> = { 15: 'refused', 44: 'silent', 77: 'flapping', 101: 'stopped', 131: 'stopped' };
 
 /** The workspaces whose server restarts. */
 export const inStorm = ({ workspace_id }: Pick<DemoAgent, 'workspace_id'>): boolean =>

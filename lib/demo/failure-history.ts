@@ -76,8 +76,14 @@ export function failureHistory(now: number, random: Random): Fields[] {
   };
   commit(2 * DAY, { ...unknown, operation_id: 'commit-4288' });
   commit(2 * DAY - 40 * SECOND, { ...committed, operation_id: 'commit-4288' });
-  commit(3 * HOUR, { ...unknown, operation_id: 'commit-4471' });
-  commit(3 * HOUR - 20 * SECOND, { outcome: 'rejected', error_code: 'WorkspaceBusy', operation_id: 'commit-4471' });
+  commit(3 * HOUR, { ...unknown, operation_id: 'commit-4471', user_id: 'u_12', agent_id: 'reviewer-01' });
+  commit(3 * HOUR - 20 * SECOND, {
+    outcome: 'rejected',
+    error_code: 'WorkspaceBusy',
+    operation_id: 'commit-4471',
+    user_id: 'u_12',
+    agent_id: 'reviewer-01',
+  });
   const recovery = [
     { commit_id: 'c-91f2', state: 'RecoveryConflict', message: 'A file changed while it was being restored.' },
   ];

@@ -38,7 +38,9 @@ export function advise({ attempts, settled, cleared }: Story): Advice {
     const steps = ['Do not send it again: that would repeat its effect.'];
     return say('do_not_retry', committed || cleared ? reason : 'A person found that it was committed.', steps);
   }
-  if (remedy?.kind === 'recovery') return say('needs_operator', remedy.meaning, remedy.steps);
+  const remedies = [remedy, ...(latest.failure_codes ?? []).map((error_code) => remedyFor({ error_code }))];
+  const recovery = remedies.find((known) => known?.kind === 'recovery');
+  if (recovery) return say('needs_operator', recovery.meaning, recovery.steps);
 
   const doubts = attempts.filter(({ time, event }) => wroteOf(event) !== 'nothing' && !(settled && settled.at >= time));
   const [doubt] = doubts;

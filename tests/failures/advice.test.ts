@@ -52,6 +52,7 @@ test.each<[string, object[], string]>([
   ['a wrong path', [{ mutating: true, failure_codes: ['path_not_found'] }], 'fix_then_retry'],
   ['a wrong path beside a write', [{ outcome: 'partial', failure_codes: ['path_not_found'] }], 'inspect_first'],
   ['a wrong path beside a pending one', [{ failure_codes: ['path_not_found'], pending_count: 1 }], 'inspect_first'],
+  ['a recovery code among the failure codes', [{ failure_codes: ['RecoveryPending'] }], 'needs_operator'],
   ['a defect in a read', [{ mutating: false, error_type: 'TypeError' }], 'cannot_tell'],
 ])('%s', (_, attempts, verdict) => {
   expect(adviceOn(attempts).verdict).toBe(verdict);

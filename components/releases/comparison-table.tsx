@@ -23,7 +23,7 @@ interface TableProps {
 export function ComparisonTable({ label, first, reply, children }: TableProps): ReactNode {
   return (
     <table aria-label={label} className="w-full table-fixed border-collapse text-left">
-      <thead>
+      <thead className="sticky top-0 bg-surface">
         <tr className={ROW}>
           <Th className="w-[27%] max-lg:hidden">{first}</Th>
           {SIDES.map((side) => (

@@ -14,6 +14,7 @@ import { RowsLink } from './rows-link';
 import { VerdictBadge } from './verdict-badge';
 
 const WORST_FIRST: Verdict[] = ['worse', 'better', 'not_exercised', 'no_clear_change', 'too_little_data'];
+const MOST_NAMED = 3;
 const OF_QUALITY = MEASURES.filter((measure) => measure !== 'adoption' && measure !== 'caller_mistakes');
 
 export function Summary({ reply }: { reply: Comparison }): ReactNode {
@@ -23,8 +24,12 @@ export function Summary({ reply }: { reply: Comparison }): ReactNode {
     const names = OF_QUALITY.filter((measure) => reply.measures[measure].verdict === verdict).map(
       (measure) => MEASURE_NAMES[measure],
     );
-    const causes = faults.filter((cause) => cause.verdict === verdict).length;
-    return { verdict, names: causes > 0 ? [...names, counted(causes, 'cause')] : names };
+    const causes = faults.filter((cause) => cause.verdict === verdict);
+    // What got worse is what the reader came for, so those causes are named.
+    const named = verdict === 'worse' ? causes.slice(0, MOST_NAMED).map(({ title }) => title) : [];
+    const rest = causes.length - named.length;
+    const others = rest > 0 ? [counted(rest, named.length > 0 ? 'more cause' : 'cause')] : [];
+    return { verdict, names: [...new Set([...names, ...named, ...others])] };
   }).filter(({ names }) => names.length > 0);
   return (
     <Section
@@ -39,7 +44,16 @@ export function Summary({ reply }: { reply: Comparison }): ReactNode {
               <dt>
                 <VerdictBadge verdict={verdict} />
               </dt>
-              <dd>{names.join(' · ')}</dd>
+              <dd className="flex flex-wrap gap-x-1.5">
+                {names.map((name) => (
+                  <span
+                    key={name}
+                    className="not-last:after:ml-1.5 not-last:after:text-muted not-last:after:content-['·']"
+                  >
+                    {name}
+                  </span>
+                ))}
+              </dd>
             </div>
           ))}
         </dl>
@@ -70,7 +84,7 @@ function Exposure({ reply }: { reply: Comparison }): ReactNode {
           <div key={side}>
             <p className="flex flex-wrap items-baseline gap-x-3 text-muted leading-6">
               <span className="font-semibold text-fg text-sm">{release}</span>
-              <span className="grow">
+              <span className="grow max-sm:basis-3/5">
                 first seen <ExactTime time={first_seen_at} pattern="d LLL, HH:mm" />
               </span>
               <RowsLink reply={reply} side={side} rows={['/events', { event: 'workspace_operation' }]}>

@@ -32,9 +32,12 @@ export const PERCENTILES = [
 export type Unit = 'share' | 'rate';
 export const unitOf = (measure: Measure): Unit => (measure === 'outage_rate' ? 'rate' : 'share');
 
-/** One decimal, or two digits of a smaller number, which must not read as zero. */
+/** One decimal below 100, and two digits below 1, so that a small number never reads as zero. */
 export const amount = (value: number): string =>
-  value.toLocaleString('en-US', Math.abs(value) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 1 });
+  value.toLocaleString(
+    'en-US',
+    Math.abs(value) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: Math.abs(value) < 100 ? 1 : 0 },
+  );
 
 export const counted = (count: number, noun: string): string => `${amount(count)} ${noun}${count === 1 ? '' : 's'}`;
 

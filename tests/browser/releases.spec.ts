@@ -6,7 +6,7 @@ import { button, expectAccessible, setUpAdmin } from './console';
 const MINUTE = 60_000;
 const T = Date.now() - 48 * 60 * MINUTE;
 const RESET = { error_message: 'Storage caused object to be reset' };
-const BUG = { error_type: 'TypeError', error_message: '<b>private</b> is undefined' };
+const BUG = { error_type: 'TypeError', error_message: '<b>private is undefined' };
 
 let server: Rollcall;
 let serial = 0;

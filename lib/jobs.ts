@@ -1,3 +1,4 @@
+import { trackIncidents } from '@/lib/incidents/track-incidents';
 import { noteSilences } from '@/lib/liveness/note-silences';
 import { observe } from '@/lib/liveness/observe';
 import { OBSERVE_EVERY_MS } from '@/lib/liveness/observed';
@@ -19,6 +20,7 @@ export const JOBS: Job[] = [
   { name: 'observe', everyMs: OBSERVE_EVERY_MS, run: ({ db, now }) => observe(db, now()) },
   { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
+  { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
   // Ingest does this too, but two replicas that store a doubt and its proof at once do not see each other's.
   { name: 'commits', everyMs: 30 * SECOND, run: ({ db }) => clearCommits(db) },
   { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },

@@ -1,13 +1,17 @@
 'use client';
 
-import { KeyRound, Send } from 'lucide-react';
+import { Bell, Gauge, KeyRound, ScrollText, Send, Users } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 
 const SECTIONS = [
   { href: '/settings', label: 'Keys', icon: KeyRound },
+  { href: '/settings/channels', label: 'Channels', icon: Bell },
+  { href: '/settings/alerts', label: 'Alerts', icon: Gauge },
   { href: '/settings/reporting', label: 'Reporting', icon: Send },
+  { href: '/settings/team', label: 'Team', icon: Users },
+  { href: '/settings/audit', label: 'Audit log', icon: ScrollText },
 ];
 
 export function SettingsNav(): ReactNode {

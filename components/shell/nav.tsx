@@ -6,6 +6,7 @@ import { ScrollingRow } from './scrolling-row';
 
 const ENTRIES = [
   { name: 'Fleet', href: '/', also: '/agent' },
+  { name: 'Incidents', href: '/incidents', also: '/incident' },
   { name: 'Workspaces', href: '/workspaces', also: '/workspace' },
   { name: 'Failures', href: '/failures', also: '/failure' },
   { name: 'Needs a person', href: '/needs', also: '/operation' },

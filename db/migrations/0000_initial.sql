@@ -200,6 +200,64 @@ CREATE TABLE "sightings" (
 	CONSTRAINT "sightings_env_fingerprint_workspace_id_pk" PRIMARY KEY("env","fingerprint","workspace_id")
 );
 --> statement-breakpoint
+CREATE TABLE "incident_log" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "incident_log_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"incident" integer NOT NULL,
+	"time" bigint NOT NULL,
+	"kind" text NOT NULL,
+	"author" text,
+	"text" text
+);
+--> statement-breakpoint
+CREATE TABLE "incidents" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "incidents_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"env" text NOT NULL,
+	"kind" text NOT NULL,
+	"started_at" bigint NOT NULL,
+	"opened_at" bigint NOT NULL,
+	"resolved_at" bigint,
+	"size" integer DEFAULT 1 NOT NULL,
+	"round" integer DEFAULT 1 NOT NULL,
+	"acknowledged_at" bigint,
+	"acknowledged_by" text,
+	"acknowledged_size" integer,
+	"population" integer DEFAULT 0 NOT NULL,
+	"factors" text DEFAULT '[]' NOT NULL,
+	"factors_at" bigint,
+	"subject" text,
+	"workspace_id" text,
+	"title" text,
+	"summary" text,
+	"path" text
+);
+--> statement-breakpoint
+CREATE TABLE "members" (
+	"incident" integer NOT NULL,
+	"agent" integer NOT NULL,
+	"down_at" bigint NOT NULL,
+	"release" text,
+	"host" text,
+	"labels" text,
+	"first_reason" text,
+	"first_http_status" integer,
+	"left_at" bigint,
+	"left_rank" integer,
+	CONSTRAINT "members_incident_agent_pk" PRIMARY KEY("incident","agent")
+);
+--> statement-breakpoint
+CREATE TABLE "mutes" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "mutes_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"env" text NOT NULL,
+	"workspace_id" text,
+	"agent_id" text,
+	"label_name" text,
+	"label_value" text,
+	"starts_at" bigint NOT NULL,
+	"ends_at" bigint NOT NULL,
+	"note" text NOT NULL,
+	"author" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "agents" (
 	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "agents_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
 	"env" text NOT NULL,
@@ -219,6 +277,8 @@ CREATE TABLE "agents" (
 	"stuck_at" bigint,
 	"retry_due_at" bigint,
 	"flags" text,
+	"live" boolean DEFAULT false NOT NULL,
+	"labels" text,
 	"host" text,
 	"release" text,
 	CONSTRAINT "agents_name" UNIQUE("env","workspace_id","agent_id")
@@ -320,6 +380,8 @@ CREATE TABLE "senders" (
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "incident_log" ADD CONSTRAINT "incident_log_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "members" ADD CONSTRAINT "members_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sender_hours" ADD CONSTRAINT "sender_hours_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sender_rejections" ADD CONSTRAINT "sender_rejections_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user" ON "accounts" USING btree ("user_id");--> statement-breakpoint
@@ -333,6 +395,11 @@ CREATE INDEX "events_by_failure" ON "events" USING btree ("env","fingerprint","t
 CREATE INDEX "signals_by_time" ON "signals" USING btree ("time");--> statement-breakpoint
 CREATE INDEX "tallies_by_start" ON "tallies" USING btree ("env","metric","grain","start");--> statement-breakpoint
 CREATE INDEX "needs_uncleared" ON "needs" USING btree ("env","first_at") WHERE cleared_at is null;--> statement-breakpoint
+CREATE INDEX "incident_log_by_incident" ON "incident_log" USING btree ("incident");--> statement-breakpoint
+CREATE INDEX "incidents_by_start" ON "incidents" USING btree ("env","started_at");--> statement-breakpoint
+CREATE UNIQUE INDEX "incidents_open" ON "incidents" USING btree ("env","kind","subject") WHERE resolved_at is null;--> statement-breakpoint
+CREATE INDEX "members_by_agent" ON "members" USING btree ("agent");--> statement-breakpoint
+CREATE INDEX "members_remaining" ON "members" USING btree ("incident") WHERE left_at is null;--> statement-breakpoint
 CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at");--> statement-breakpoint
 CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");--> statement-breakpoint
 CREATE INDEX "stints_by_end" ON "stints" USING btree ("env","ended_at");--> statement-breakpoint

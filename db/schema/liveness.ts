@@ -26,6 +26,9 @@ export const agents = pgTable(
     retryDueAt: int8('retry_due_at'),
     /** JSON: until when each flag holds. */
     flags: text('flags'),
+    /** False while all that is known of it came too late to act on, as imported history does. */
+    live: boolean('live').notNull().default(false),
+    labels: text('labels'),
     host: text('host'),
     release: text('release'),
   },

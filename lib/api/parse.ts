@@ -1,6 +1,7 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { repair } from '@/lib/events/text';
 import { Problem } from './problem';
+import { serial } from './queries';
 
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
@@ -20,6 +21,9 @@ export function parseQuery<Query>(schema: z.ZodType<Query>, search: URLSearchPar
     Object.fromEntries([...search].flatMap(([name, value]) => (value ? [[name, repair(value)]] : []))),
   );
 }
+
+/** The `[id]` of a path. */
+export const parseId = (params: Record<string, string>): number => check(z.object({ id: serial }), params).id;
 
 export async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
   const pieces: Uint8Array[] = [];

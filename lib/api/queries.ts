@@ -16,6 +16,13 @@ export const environment = z.object({ env: environmentName.default('production')
 /** The value of an identifier: 200 characters, each of which may take two code units. */
 export const name = z.string().min(1).max(400);
 
+/** The id of an incident, a mute or the like. */
+export const serial = z.coerce
+  .number()
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1);
+
 export const paging = {
   limit: z.coerce
     .number()

@@ -15,6 +15,8 @@ const BY_ENV = [
   'agents',
   'senders',
   'stints',
+  'incidents',
+  'mutes',
   'failure_groups',
   'sightings',
   'releases',

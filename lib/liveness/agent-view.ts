@@ -5,7 +5,7 @@ import { type Observed, observedClock } from './observed';
 import type { Agent } from './replies';
 import { DOUBTFUL_FLAGS, FLAGS, type Flag, STATES, type State } from './vocabulary';
 
-const rank = (state: State): SQL => sql.raw(String(STATES.indexOf(state)));
+export const rank = (state: State): SQL => sql.raw(String(STATES.indexOf(state)));
 
 /** The agents with their state at `now`, as `rank` in `STATES`: the one place where deadlines become a state. */
 export function agentsAt(observed: Observed, now: number): SQL {

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, contains, type Db, equals, rows } from '@/db/sql';
 import { paginate, readCursor } from '@/lib/api/cursor';
-import { listOf, name, paging } from '@/lib/api/queries';
+import { listOf, name, paging, serial } from '@/lib/api/queries';
 import { groupBy, sum } from '@/lib/collections';
 import { DAY, iso, isoOrNull } from '@/lib/time';
 import { type AgentRow, agentColumns, agentsAt, hasFlag, toAgent } from './agent-view';
@@ -21,6 +21,7 @@ export const agentFilter = z.object({
   agent_id: name.optional(),
   release: name.optional(),
   host: name.optional(),
+  incident: serial.optional(),
 });
 
 export const agentsQuery = agentFilter.extend({ ...paging, history: z.stringbool().optional() });
@@ -40,6 +41,7 @@ export async function listAgents(
     equals(sql`agent_id`, query.agent_id),
     equals(sql`release`, query.release),
     equals(sql`host`, query.host),
+    query.incident ? sql`id in (select agent from members where incident = ${query.incident})` : undefined,
     query.flag && hasFlag(query.flag, now),
     contains(sql`concat_ws(' ', agent_id, workspace_id, host, release)`, query.q?.trim()),
   );

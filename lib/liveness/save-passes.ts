@@ -43,6 +43,7 @@ const AGENT: Columns<Result> = {
     'json',
     ({ deadlines: { flagsUntil } }) => (Object.keys(flagsUntil).length ? JSON.stringify(flagsUntil) : null),
   ],
+  labels: ['json', ({ track }) => track.labels && JSON.stringify(track.labels)],
   host: ['text', ({ track }) => track.host],
   release: ['text', ({ track }) => track.release],
 };
@@ -93,7 +94,8 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
   await tx.execute(sql`
     with r as (select * from ${unnest('r', results, AGENT)}),
     voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
-    update agents set ${ASSIGNMENTS} from r where agents.id = r.id`);
+    update agents set ${ASSIGNMENTS}, live = r.due_at >= ${now} or (live and agents.standing <> 'stopped')
+    from r where agents.id = r.id`);
 
   const outages = results.flatMap(({ agent, ended, state }) =>
     [...ended, ...(state.outage ? [state.outage] : [])].map((outage) => ({ ...outage, agent })),

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Db, equals, rows } from '@/db/sql';
-import { bucketing, name, range, resolveRange } from '@/lib/api/queries';
+import { bucketing, name, range, resolveRange, serial } from '@/lib/api/queries';
 import { readObserved, spansWithin } from '@/lib/liveness/observe';
 import { unobservedWithin } from '@/lib/liveness/observed';
 import type { OfflineSeries } from '@/lib/liveness/replies';
@@ -14,6 +14,7 @@ export const offlineQuery = z.object({
   workspace_id: name.optional(),
   release: name.optional(),
   host: name.optional(),
+  incident: serial.optional(),
 });
 
 interface Movement {
@@ -37,6 +38,9 @@ export async function readOffline(
   const inScope = all(sql`env = ${env}`, equals(sql`workspace_id`, query.workspace_id));
   const onHost =
     query.host === undefined ? undefined : sql`agent in (select id from agents where host = ${query.host})`;
+  const inIncident = query.incident
+    ? sql`agent in (select agent from members where incident = ${query.incident})`
+    : undefined;
 
   const [movements, [first], { gaps }] = await Promise.all([
     rows<Movement>(
@@ -45,7 +49,7 @@ export async function readOffline(
             select step.time, sum(step.change) as change, count(*) filter (where step.change = 1) as dropped,
               count(*) filter (where step.change = -1 and ending <> 'stopped') as returned
             from outages cross join lateral (values (started_at, 1), (ended_at, -1)) as step(time, change)
-            where ${all(inScope, equals(sql`release`, query.release), onHost)}
+            where ${all(inScope, equals(sql`release`, query.release), onHost, inIncident)}
               and (ended_at is null or ended_at >= ${from}) and step.time < ${to}
             group by 1)
           select width_bucket(time, (select ${array(edges, 'bigint')})) - 1 as slot, max(level)::int as peak,

@@ -52,6 +52,8 @@ export async function applyRetention(
     sql`not exists (select from sightings s where (s.env, s.fingerprint) = (failure_groups.env, failure_groups.fingerprint))`,
   );
   await deleteWhere(db, 'reports', sql`expires_at < ${cutoff(eventDays)}`);
+  await deleteWhere(db, 'incidents', sql`resolved_at < ${cutoff(historyDays)}`);
+  await deleteWhere(db, 'mutes', sql`ends_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 

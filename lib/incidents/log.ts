@@ -1,0 +1,15 @@
+import { type SQL, sql } from 'drizzle-orm';
+import type { LogKind } from './vocabulary';
+
+/** Runs a statement that changes incidents and returns their `id`, and logs `kind` for each. Returns `incident`. */
+export function logged(
+  change: SQL,
+  kind: LogKind,
+  time: number,
+  author: string | null = null,
+  text: string | null = null,
+): SQL {
+  return sql`with changed as (${change})
+    insert into incident_log (incident, time, kind, author, text)
+    select id, ${time}::bigint, ${kind}::text, ${author}::text, ${text}::text from changed returning incident`;
+}

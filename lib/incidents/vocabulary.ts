@@ -1,0 +1,22 @@
+export const INCIDENT_KINDS = ['agents', 'session_opens', 'operations', 'defect', 'need', 'quiet_sender'] as const;
+export type IncidentKind = (typeof INCIDENT_KINDS)[number];
+
+/** An acknowledged incident is still open. */
+export const INCIDENT_STATUSES = ['open', 'resolved'] as const;
+
+export const LOG_KINDS = ['opened', 'acknowledged', 'doubled', 'note', 'resolved'] as const;
+export type LogKind = (typeof LOG_KINDS)[number];
+
+/** What an incident's agents are doing, by what it asks of a person. */
+export const PLIGHTS = ['gave_up', 'not_retrying', 'retrying', 'silent', 'unknown', 'back', 'gone'] as const;
+export type Plight = (typeof PLIGHTS)[number];
+
+export const PLIGHT_NAMES: Record<Plight, string> = {
+  gave_up: 'gave up',
+  not_retrying: 'not retrying',
+  retrying: 'retrying',
+  silent: 'silent',
+  unknown: 'not observed',
+  back: 'back online',
+  gone: 'stopped or retired',
+};

@@ -21,8 +21,8 @@ export const JOBS: Job[] = [
   { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
   { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
-  // Ingest does this too, but two replicas that store a doubt and its proof at once do not see each other's.
-  { name: 'commits', everyMs: 30 * SECOND, run: ({ db }) => clearCommits(db) },
+  // Ingest does this too, but two commits that store a doubt and its proof at once do not see each other's.
+  { name: 'commits', everyMs: SECOND, run: ({ db, now }) => clearCommits(db, now() - MINUTE) },
   { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },
   { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
   {

@@ -61,12 +61,15 @@ export async function noteNeeds(tx: Db, attempts: readonly Stored[], now: number
   );
   if (telling.length > 0) {
     const subjects = unnest('t', telling, { ...PLACE, subject: ['text', refOf] });
-    await clearCommits(tx, sql`(env, workspace_id, subject) in (select * from ${subjects})`);
+    await clearAmong(tx, sql`(env, workspace_id, subject) in (select * from ${subjects})`);
   }
 }
 
 /** Settles the unknown commits of operations that have an attempt that committed. */
-export async function clearCommits(db: Db, among: SQL = sql`true`): Promise<void> {
+export const clearCommits = (db: Db, queuedSince = 0): Promise<void> =>
+  clearAmong(db, sql`queued_at >= ${queuedSince}`);
+
+async function clearAmong(db: Db, among: SQL): Promise<void> {
   await db.execute(sql`
     with proven as materialized (
       select id, (select min(time) from events e where e.operation_id = substr(subject, 4) and e.env = needs.env

@@ -329,6 +329,56 @@ CREATE TABLE "stints" (
 	CONSTRAINT "stints_agent_started_at_pk" PRIMARY KEY("agent","started_at")
 );
 --> statement-breakpoint
+CREATE TABLE "channels" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "channels_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"kind" text NOT NULL,
+	"name" text NOT NULL,
+	"config" text NOT NULL,
+	"secret" text NOT NULL,
+	"environment" text,
+	"workspaces" text,
+	"group_wait_s" integer NOT NULL,
+	"created_at" bigint NOT NULL,
+	"delivered_at" bigint,
+	"tested_at" bigint,
+	"held_until" bigint DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "deliveries" (
+	"id" integer PRIMARY KEY GENERATED ALWAYS AS IDENTITY (sequence name "deliveries_id_seq" INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 START WITH 1 CACHE 1),
+	"channel" integer NOT NULL,
+	"incident" integer,
+	"reason" text NOT NULL,
+	"message" text NOT NULL,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"created_at" bigint NOT NULL,
+	"finished_at" bigint,
+	"next_try_at" bigint NOT NULL,
+	"tries" integer DEFAULT 0 NOT NULL,
+	"failed_at" bigint,
+	"error" text
+);
+--> statement-breakpoint
+CREATE TABLE "delivery_tries" (
+	"delivery" integer NOT NULL,
+	"number" integer NOT NULL,
+	"time" bigint NOT NULL,
+	"ok" boolean,
+	"detail" text,
+	CONSTRAINT "delivery_tries_delivery_number_pk" PRIMARY KEY("delivery","number")
+);
+--> statement-breakpoint
+CREATE TABLE "threads" (
+	"incident" integer NOT NULL,
+	"channel" integer NOT NULL,
+	"round" integer NOT NULL,
+	"acknowledged" boolean NOT NULL,
+	"digest" text NOT NULL,
+	"told_at" bigint NOT NULL,
+	"paged_at" bigint NOT NULL,
+	CONSTRAINT "threads_incident_channel_pk" PRIMARY KEY("incident","channel")
+);
+--> statement-breakpoint
 CREATE TABLE "report_destination" (
 	"sole" boolean PRIMARY KEY DEFAULT true NOT NULL,
 	"url" text NOT NULL,
@@ -382,6 +432,11 @@ ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("use
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "incident_log" ADD CONSTRAINT "incident_log_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_channel_channels_id_fk" FOREIGN KEY ("channel") REFERENCES "public"."channels"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "deliveries" ADD CONSTRAINT "deliveries_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "delivery_tries" ADD CONSTRAINT "delivery_tries_delivery_deliveries_id_fk" FOREIGN KEY ("delivery") REFERENCES "public"."deliveries"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "threads" ADD CONSTRAINT "threads_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "threads" ADD CONSTRAINT "threads_channel_channels_id_fk" FOREIGN KEY ("channel") REFERENCES "public"."channels"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sender_hours" ADD CONSTRAINT "sender_hours_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sender_rejections" ADD CONSTRAINT "sender_rejections_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user" ON "accounts" USING btree ("user_id");--> statement-breakpoint
@@ -403,4 +458,7 @@ CREATE INDEX "members_remaining" ON "members" USING btree ("incident") WHERE lef
 CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at");--> statement-breakpoint
 CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");--> statement-breakpoint
 CREATE INDEX "stints_by_end" ON "stints" USING btree ("env","ended_at");--> statement-breakpoint
+CREATE INDEX "deliveries_by_channel" ON "deliveries" USING btree ("channel","id");--> statement-breakpoint
+CREATE INDEX "deliveries_by_incident" ON "deliveries" USING btree ("incident");--> statement-breakpoint
+CREATE INDEX "deliveries_undelivered" ON "deliveries" USING btree ("status","channel","incident") WHERE status <> 'delivered';--> statement-breakpoint
 CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");

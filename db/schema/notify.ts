@@ -1,0 +1,88 @@
+import { sql } from 'drizzle-orm';
+import { boolean, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { int8 } from '../columns';
+import { incidents } from './incidents';
+
+export const channels = pgTable('channels', {
+  id: integer('id').primaryKey().generatedAlwaysAsIdentity(),
+  kind: text('kind').notNull(),
+  name: text('name').notNull(),
+  /** JSON: the kind's own fields. */
+  config: text('config').notNull(),
+  secret: text('secret').notNull(),
+  /** Null is no limit. `workspaces` is a JSON list. */
+  environment: text('environment'),
+  workspaces: text('workspaces'),
+  groupWaitS: integer('group_wait_s').notNull(),
+  createdAt: int8('created_at').notNull(),
+  /** When any message, and when a test, last went through. */
+  deliveredAt: int8('delivered_at'),
+  testedAt: int8('tested_at'),
+  /** The end of the wait that its receiver asked for. */
+  heldUntil: int8('held_until').notNull().default(0),
+});
+
+/** What a channel has been told of an incident, from the first message until the last is decided. */
+export const threads = pgTable(
+  'threads',
+  {
+    incident: integer('incident')
+      .notNull()
+      .references(() => incidents.id, { onDelete: 'cascade' }),
+    channel: integer('channel')
+      .notNull()
+      .references(() => channels.id, { onDelete: 'cascade' }),
+    round: integer('round').notNull(),
+    acknowledged: boolean('acknowledged').notNull(),
+    digest: text('digest').notNull(),
+    toldAt: int8('told_at').notNull(),
+    pagedAt: int8('paged_at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.incident, table.channel] })],
+);
+
+/** The outbox, and afterwards the log. */
+export const deliveries = pgTable(
+  'deliveries',
+  {
+    id: integer('id').primaryKey().generatedAlwaysAsIdentity(),
+    channel: integer('channel')
+      .notNull()
+      .references(() => channels.id, { onDelete: 'cascade' }),
+    /** Null for a test. */
+    incident: integer('incident').references(() => incidents.id, { onDelete: 'cascade' }),
+    reason: text('reason').notNull(),
+    /** JSON: the whole message, fixed when it was decided. */
+    message: text('message').notNull(),
+    status: text('status').notNull().default('pending'),
+    createdAt: int8('created_at').notNull(),
+    finishedAt: int8('finished_at'),
+    /** While a try is under way, the end of its lease. */
+    nextTryAt: int8('next_try_at').notNull(),
+    /** Also tells a sender whether the lease is still its own. */
+    tries: integer('tries').notNull().default(0),
+    /** When it first failed, and its latest error. */
+    failedAt: int8('failed_at'),
+    error: text('error'),
+  },
+  (table) => [
+    index('deliveries_by_channel').on(table.channel, table.id),
+    index('deliveries_by_incident').on(table.incident),
+    index('deliveries_undelivered').on(table.status, table.channel, table.incident).where(sql`status <> 'delivered'`),
+  ],
+);
+
+export const deliveryTries = pgTable(
+  'delivery_tries',
+  {
+    delivery: integer('delivery')
+      .notNull()
+      .references(() => deliveries.id, { onDelete: 'cascade' }),
+    number: integer('number').notNull(),
+    time: int8('time').notNull(),
+    /** Null until its outcome is known. */
+    ok: boolean('ok'),
+    detail: text('detail'),
+  },
+  (table) => [primaryKey({ columns: [table.delivery, table.number] })],
+);

@@ -103,10 +103,11 @@ CREATE TABLE "horizons" (
 );
 --> statement-breakpoint
 CREATE TABLE "identities" (
+	"of_signal" boolean NOT NULL,
 	"sent_time" bigint NOT NULL,
 	"identity" uuid NOT NULL,
 	"stored_time" bigint NOT NULL,
-	CONSTRAINT "identities_sent_time_identity_pk" PRIMARY KEY("sent_time","identity")
+	CONSTRAINT "identities_of_signal_sent_time_identity_pk" PRIMARY KEY("of_signal","sent_time","identity")
 );
 --> statement-breakpoint
 CREATE TABLE "profiles" (

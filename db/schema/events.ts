@@ -68,15 +68,17 @@ export const events = pgTable(
   ],
 );
 
-/** Identities that the key of `signals` cannot guard. `sent_time` leads, so that new keys land together; 0 is no time. */
+/** Identities that the key of `signals` cannot guard. By time, so that new keys land together; 0 is no time. */
 export const identities = pgTable(
   'identities',
   {
+    /** Those of signals are forgotten sooner. */
+    ofSignal: boolean('of_signal').notNull(),
     sentTime: int8('sent_time').notNull(),
     identity: uuid('identity').notNull(),
     storedTime: int8('stored_time').notNull(),
   },
-  (table) => [primaryKey({ columns: [table.sentTime, table.identity] })],
+  (table) => [primaryKey({ columns: [table.ofSignal, table.sentTime, table.identity] })],
 );
 
 /** Counts by quarter hour and by day, for each workspace and, under the empty name, for all of them. */

@@ -24,6 +24,7 @@ export async function claimIdentities(tx: Db, entries: readonly Entry[], now: nu
   if (claims.length === 0) return fresh;
 
   const columns: Columns<Entry & Partial<SignalEntry>> = {
+    of_signal: ['boolean', ({ event }) => isAgentEvent(event)],
     sent_time: ['bigint', ({ sentTime }) => sentTime],
     identity: ['uuid', ({ identity }) => identity],
     stored_time: ['bigint', ({ time }) => time],
@@ -37,10 +38,10 @@ export async function claimIdentities(tx: Db, entries: readonly Entry[], now: nu
     : sql``;
   const won = await rows<{ identity: string }>(
     tx,
-    sql`insert into identities (sent_time, identity, stored_time)
-        select sent_time, identity, stored_time from ${unnest('c', claims as (Entry & Partial<SignalEntry>)[], columns)}
-        ${unlessStored} order by 1, 2
-        on conflict (sent_time, identity) do update set stored_time = excluded.stored_time
+    sql`insert into identities (of_signal, sent_time, identity, stored_time)
+        select of_signal, sent_time, identity, stored_time from ${unnest('c', claims as (Entry & Partial<SignalEntry>)[], columns)}
+        ${unlessStored} order by 1, 2, 3
+        on conflict (of_signal, sent_time, identity) do update set stored_time = excluded.stored_time
           where identities.sent_time = 0 and identities.stored_time < ${now - UNTIMED_MEMORY}
         returning replace(identity::text, '-', '') as identity`,
   );
@@ -50,6 +51,7 @@ export async function claimIdentities(tx: Db, entries: readonly Entry[], now: nu
 }
 
 /** Picks the identities of events that would now be refused as too old, or whose day of memory is over. */
-export function expiredIdentities(cutoff: number, now: number): SQL {
-  return sql`sent_time < ${cutoff} and stored_time < case when sent_time = 0 then ${now - UNTIMED_MEMORY}::bigint else ${cutoff}::bigint end`;
+export function expiredIdentities(ofSignal: boolean, cutoff: number, now: number): SQL {
+  return sql`of_signal = ${ofSignal} and sent_time < ${cutoff}
+    and stored_time < case when sent_time = 0 then ${now - UNTIMED_MEMORY}::bigint else ${cutoff}::bigint end`;
 }

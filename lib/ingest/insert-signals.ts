@@ -54,7 +54,7 @@ export async function insertSignals(tx: Db, entries: readonly SignalEntry[]): Pr
     tx,
     sql`insert into signals (time, digest, profile, agent, heartbeat, rest)
         select time, digest, profile, agent, heartbeat, rest from ${unnest('s', packed, SIGNAL)}
-        where (select true from identities i where i.sent_time = s.time and i.identity = s.unclaimed) is null
+        where (select true from identities i where i.of_signal and i.sent_time = s.time and i.identity = s.unclaimed) is null
         on conflict do nothing returning concat_ws(':', agent, time, digest) as key`,
   );
   const keys = new Set(inserted.map(({ key }) => key));

@@ -37,7 +37,8 @@ export async function applyRetention(
     sql`through < ${horizon} and exists (select from checkpoints later
           where later.agent = checkpoints.agent and later.through > checkpoints.through and later.through < ${horizon})`,
   );
-  await deleteWhere(db, 'identities', expiredIdentities(cutoff(Math.max(heartbeatDays, eventDays)), now));
+  await deleteWhere(db, 'identities', expiredIdentities(true, cutoff(heartbeatDays), now));
+  await deleteWhere(db, 'identities', expiredIdentities(false, cutoff(eventDays), now));
   await deleteWhere(db, 'outages', sql`ended_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'stints', sql`ended_at < ${cutoff(historyDays)}`);
   await deleteWhere(

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { identities } from '@/db/schema/events';
 import { applyRetention } from '@/lib/retention/apply-retention';
 import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
 import { describeOnBoth } from '../support/databases';
@@ -28,6 +29,17 @@ describeOnBoth('retention', (context) => {
     await age(402);
     expect(await fleet.outages(day)).toMatchObject([{ ending: 'open' }]);
     expect(await fleet.agent()).toMatchObject({ state: 'silent', since: at(-450) });
+  });
+
+  test('an identity is kept as long as its event could be sent again, and no longer', async () => {
+    const fleet = await openFleet(await context.open());
+    await fleet.send([beat(2, { id: 'ahead' }), retry(0, true), retry(0, true, { id: 'untimed', time: null })]);
+    const keptAfter = async (days: number) => {
+      await fleet.runUntil(days * DAY);
+      await applyRetention(fleet.db, fleet.settings, fleet.now());
+      return fleet.db.$count(identities);
+    };
+    expect([await keptAfter(0.9), await keptAfter(7), await keptAfter(9), await keptAfter(92)]).toEqual([3, 2, 1, 0]);
   });
 
   test('a late signal replays correctly after the days before it are gone', async () => {

@@ -8,6 +8,7 @@ import { applyRetention } from '@/lib/retention/apply-retention';
 import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
 import type { Runtime } from '@/lib/runtime';
 import { HOUR, MINUTE, SECOND } from '@/lib/time';
+import { trackTrouble } from '@/lib/trouble/track-trouble';
 
 export interface Job {
   name: string;
@@ -21,6 +22,7 @@ export const JOBS: Job[] = [
   { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
   { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
+  { name: 'trouble', everyMs: 10 * SECOND, run: ({ db, now }) => trackTrouble(db, now()) },
   // Ingest does this too, but two commits that store a doubt and its proof at once do not see each other's.
   { name: 'commits', everyMs: SECOND, run: ({ db, now }) => clearCommits(db, now() - MINUTE) },
   { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },

@@ -1,3 +1,16 @@
+CREATE TABLE "audit_log" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"at" bigint NOT NULL,
+	"actor_kind" text NOT NULL,
+	"actor_id" text NOT NULL,
+	"actor_name" text NOT NULL,
+	"actor_role" text,
+	"action" text NOT NULL,
+	"env" text,
+	"target" jsonb NOT NULL,
+	"outcome" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "accounts" (
 	"id" text PRIMARY KEY NOT NULL,
 	"user_id" text NOT NULL,
@@ -12,6 +25,18 @@ CREATE TABLE "accounts" (
 	"scope" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "invitations" (
+	"id" serial PRIMARY KEY NOT NULL,
+	"hash" text NOT NULL,
+	"email" text NOT NULL,
+	"role" text NOT NULL,
+	"inviter_id" text NOT NULL,
+	"inviter_name" text NOT NULL,
+	"expires_at" bigint NOT NULL,
+	CONSTRAINT "invitations_hash_unique" UNIQUE("hash"),
+	CONSTRAINT "invitations_email_unique" UNIQUE("email")
 );
 --> statement-breakpoint
 CREATE TABLE "keys" (
@@ -428,6 +453,28 @@ CREATE TABLE "senders" (
 	"dismissed_at" bigint
 );
 --> statement-breakpoint
+CREATE TABLE "thresholds" (
+	"env" text PRIMARY KEY NOT NULL,
+	"rules" text NOT NULL,
+	"set_by" text NOT NULL,
+	"set_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "troubles" (
+	"incident" integer NOT NULL,
+	"env" text NOT NULL,
+	"kind" text NOT NULL,
+	"subject" text NOT NULL,
+	"workspace_id" text NOT NULL,
+	"since" bigint NOT NULL,
+	"title" text NOT NULL,
+	"summary" text NOT NULL,
+	"path" text NOT NULL,
+	"ended_at" bigint,
+	"ending" text,
+	CONSTRAINT "troubles_incident_subject_workspace_id_pk" PRIMARY KEY("incident","subject","workspace_id")
+);
+--> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "links" ADD CONSTRAINT "links_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -440,6 +487,8 @@ ALTER TABLE "threads" ADD CONSTRAINT "threads_incident_incidents_id_fk" FOREIGN 
 ALTER TABLE "threads" ADD CONSTRAINT "threads_channel_channels_id_fk" FOREIGN KEY ("channel") REFERENCES "public"."channels"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sender_hours" ADD CONSTRAINT "sender_hours_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sender_rejections" ADD CONSTRAINT "sender_rejections_sender_senders_id_fk" FOREIGN KEY ("sender") REFERENCES "public"."senders"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "troubles" ADD CONSTRAINT "troubles_incident_incidents_id_fk" FOREIGN KEY ("incident") REFERENCES "public"."incidents"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "audit_log_at" ON "audit_log" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "accounts_user" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
@@ -462,4 +511,6 @@ CREATE INDEX "stints_by_end" ON "stints" USING btree ("env","ended_at");--> stat
 CREATE INDEX "deliveries_by_channel" ON "deliveries" USING btree ("channel","id");--> statement-breakpoint
 CREATE INDEX "deliveries_by_incident" ON "deliveries" USING btree ("incident");--> statement-breakpoint
 CREATE INDEX "deliveries_undelivered" ON "deliveries" USING btree ("status","channel","incident") WHERE status <> 'delivered';--> statement-breakpoint
-CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");
+CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");--> statement-breakpoint
+CREATE INDEX "troubles_by_subject" ON "troubles" USING btree ("env","kind","subject");--> statement-breakpoint
+CREATE INDEX "troubles_open" ON "troubles" USING btree ("incident") WHERE ended_at is null;

@@ -17,6 +17,7 @@ const BY_ENV = [
   'stints',
   'incidents',
   'mutes',
+  'thresholds',
   'failure_groups',
   'sightings',
   'releases',

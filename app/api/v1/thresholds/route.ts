@@ -1,0 +1,10 @@
+import { route } from '@/lib/api/route';
+import { thresholds, thresholdsChange } from '@/lib/trouble/replies';
+import { readThresholds, setThresholds } from '@/lib/trouble/thresholds';
+
+export const GET = route({ right: 'read', reply: thresholds }, ({ db, env }) => readThresholds(db, env));
+
+export const PUT = route(
+  { right: 'admin', body: thresholdsChange, reply: thresholds },
+  ({ db, env, body, caller, now }) => setThresholds(db, env, body, caller.name, now),
+);

@@ -3,6 +3,9 @@ import { noteSilences } from '@/lib/liveness/note-silences';
 import { observe } from '@/lib/liveness/observe';
 import { OBSERVE_EVERY_MS } from '@/lib/liveness/observed';
 import { clearCommits } from '@/lib/needs/note-needs';
+import { deliverMessages } from '@/lib/notify/deliver-messages';
+import { planMessages } from '@/lib/notify/plan-messages';
+import { pingWatchdog } from '@/lib/notify/watchdog';
 import { expireReports } from '@/lib/reports/handles';
 import { applyRetention } from '@/lib/retention/apply-retention';
 import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
@@ -23,6 +26,9 @@ export const JOBS: Job[] = [
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
   { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
   { name: 'trouble', everyMs: 10 * SECOND, run: ({ db, now }) => trackTrouble(db, now()) },
+  { name: 'messages', everyMs: SECOND, run: ({ db, settings, now }) => planMessages(db, settings.publicUrl, now()) },
+  { name: 'deliveries', everyMs: SECOND, run: deliverMessages },
+  { name: 'watchdog', everyMs: 30 * SECOND, run: pingWatchdog },
   // Ingest does this too, but two commits that store a doubt and its proof at once do not see each other's.
   { name: 'commits', everyMs: SECOND, run: ({ db, now }) => clearCommits(db, now() - MINUTE) },
   { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },

@@ -1,6 +1,15 @@
 import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { outboundUrl } from '@/lib/outbound/url';
+
+export interface OidcSettings {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  /** Anyone with a verified address here may join as a viewer. */
+  domain?: string;
+}
 
 export interface Settings {
   port: number;
@@ -16,6 +25,8 @@ export interface Settings {
   eventDays: number;
   historyDays: number;
   allowPrivateWebhooks: boolean;
+  watchdogUrl?: string;
+  oidc?: OidcSettings;
 }
 
 function wholeNumber(max: number, error: string): z.ZodType<number, string> {
@@ -36,6 +47,18 @@ function isDatabaseUrl(text: string): boolean {
   const hosts = parts?.[1]?.split(',');
   return hosts?.every((host) => /^(\[[^\]]+\]|[^:\s]*)(:\d{1,5})?$/.test(host)) ?? false;
 }
+
+/** Over plain HTTP, anyone on the way could swap the keys that vouch for a sign-in. */
+function isIssuer(text: string): boolean {
+  const url = URL.parse(text);
+  if (!url || url.username || url.password || url.search || url.hash) return false;
+  return (
+    url.protocol === 'https:' ||
+    (url.protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname))
+  );
+}
+
+const OIDC_NEEDS = ['ROLLCALL_OIDC_ISSUER', 'ROLLCALL_OIDC_CLIENT_ID', 'ROLLCALL_OIDC_CLIENT_SECRET'] as const;
 
 const days = wholeNumber(36_500, 'must be a whole number of days from 1 to 36500');
 const key = z
@@ -72,7 +95,25 @@ const variables = z
     ROLLCALL_HEARTBEAT_DAYS: days.default(7),
     ROLLCALL_EVENT_DAYS: days.default(90),
     ROLLCALL_HISTORY_DAYS: days.default(400),
+    ROLLCALL_OIDC_ISSUER: z
+      .string()
+      .refine(isIssuer, 'must be an https address with no query (http only on loopback)')
+      .optional(),
+    ROLLCALL_OIDC_CLIENT_ID: z.string().optional(),
+    ROLLCALL_OIDC_CLIENT_SECRET: z.string().optional(),
+    ROLLCALL_OIDC_DOMAIN: z
+      .string()
+      .toLowerCase()
+      .regex(/^[a-z0-9-]+(\.[a-z0-9-]+)+$/, 'must be one domain, such as example.com')
+      .optional(),
+    ROLLCALL_WATCHDOG_URL: outboundUrl.optional(),
     ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: z.stringbool('must be true or false').default(false),
+  })
+  .superRefine((given, context) => {
+    if (!given.ROLLCALL_OIDC_DOMAIN && !OIDC_NEEDS.some((name) => given[name])) return;
+    for (const name of OIDC_NEEDS.filter((needed) => !given[needed])) {
+      context.addIssue({ code: 'custom', path: [name], message: 'must be set too, for single sign-on' });
+    }
   })
   .refine((given) => !given.ROLLCALL_ADMIN_KEY || given.ROLLCALL_ADMIN_KEY !== given.ROLLCALL_INGEST_KEY, {
     path: ['ROLLCALL_ADMIN_KEY'],
@@ -92,6 +133,11 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   const trimmed = Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]);
   const { data, error } = variables.safeParse(Object.fromEntries(trimmed));
   if (error) throw new Error(error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(' '));
+  const {
+    ROLLCALL_OIDC_ISSUER: issuer,
+    ROLLCALL_OIDC_CLIENT_ID: clientId,
+    ROLLCALL_OIDC_CLIENT_SECRET: clientSecret,
+  } = data;
   return {
     port: data.PORT,
     host: data.ROLLCALL_HOST,
@@ -103,6 +149,11 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     heartbeatDays: data.ROLLCALL_HEARTBEAT_DAYS,
     eventDays: data.ROLLCALL_EVENT_DAYS,
     historyDays: data.ROLLCALL_HISTORY_DAYS,
+    oidc:
+      issuer && clientId && clientSecret
+        ? { issuer, clientId, clientSecret, domain: data.ROLLCALL_OIDC_DOMAIN }
+        : undefined,
+    watchdogUrl: data.ROLLCALL_WATCHDOG_URL,
     allowPrivateWebhooks: data.ROLLCALL_ALLOW_PRIVATE_WEBHOOKS,
   };
 }

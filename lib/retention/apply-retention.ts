@@ -53,8 +53,13 @@ export async function applyRetention(
     sql`not exists (select from sightings s where (s.env, s.fingerprint) = (failure_groups.env, failure_groups.fingerprint))`,
   );
   await deleteWhere(db, 'reports', sql`expires_at < ${cutoff(eventDays)}`);
+  // The others go with their incidents, so that an agent's page can always say who was told.
+  await deleteWhere(db, 'deliveries', sql`incident is null and finished_at < ${cutoff(eventDays)}`);
+  await deleteWhere(db, 'delivery_tries', sql`time < ${cutoff(eventDays)}`);
   await deleteWhere(db, 'incidents', sql`resolved_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'mutes', sql`ends_at < ${cutoff(historyDays)}`);
+  await deleteWhere(db, 'audit_log', sql`at < ${cutoff(historyDays)}`);
+  await deleteWhere(db, 'invitations', sql`expires_at <= ${now}`);
   await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 

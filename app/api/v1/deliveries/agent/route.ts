@@ -1,0 +1,8 @@
+import { route } from '@/lib/api/route';
+import { readAgentNotice } from '@/lib/notify/read-agent-notice';
+import { agentNotice } from '@/lib/notify/replies';
+import { agentNoticeQuery } from '@/lib/notify/requests';
+
+export const GET = route({ right: 'read', query: agentNoticeQuery, reply: agentNotice }, ({ db, env, query, now }) =>
+  readAgentNotice(db, env, query, now),
+);

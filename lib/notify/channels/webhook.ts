@@ -1,5 +1,6 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { describeFactor } from '@/lib/incidents/wording';
 import { outboundUrl } from '@/lib/outbound/url';
 import { SECOND } from '@/lib/time';
 import { type Answer, exchange, refused, retryLater } from './http';
@@ -31,7 +32,8 @@ export const webhook: ChannelKind<z.infer<typeof config>> = {
   mirrorsState: false,
   async send({ url }, { id, type, timestamp, reason, incident, url: page }, context) {
     if (!context.secret) return refused('The channel has no signing secret.');
-    const body = JSON.stringify({ type, timestamp, data: { incident, reason, url: page } });
+    const top_factor = incident.factors[0] ? describeFactor(incident.factors[0]) : null;
+    const body = JSON.stringify({ type, timestamp, data: { incident, reason, top_factor, url: page } });
     return exchange({ url, body, headers: signedHeaders(context.secret, id, body, context.now), judge }, context);
   },
 };

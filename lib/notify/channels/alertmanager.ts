@@ -3,7 +3,7 @@ import { outboundUrl } from '@/lib/outbound/url';
 import { DAY, iso } from '@/lib/time';
 import { type Answer, exchange } from './http';
 import type { ChannelKind, Message, Outcome } from './kind';
-import { withoutMarkup, wordsOf } from './text';
+import { plain, withoutMarkup, wordsOf } from './text';
 
 /** An alert with no end is resolved after minutes of silence, and an acknowledged incident is silent. */
 const LIFETIME_MS = 365 * DAY;
@@ -26,7 +26,7 @@ function labelsOf({ incident, reason }: Message): Record<string, string> {
     opened_at: incident.opened_at,
     kind: incident.kind,
     env: withoutMarkup(incident.env),
-    ...(incident.workspace_id && { workspace_id: withoutMarkup(incident.workspace_id) }),
+    ...(incident.workspace_id && { workspace_id: withoutMarkup(plain(incident.workspace_id)) }),
   };
 }
 

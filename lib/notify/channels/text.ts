@@ -22,7 +22,7 @@ export function cut(text: string, maxBytes: number): string {
 }
 
 /** One line, with nothing that turns the text around or that a reader's app makes into a link. */
-function plain(text: string): string {
+export function plain(text: string): string {
   const line = text
     .replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')
     .replace(/\p{Cs}/gu, '\ufffd')

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { emailConfig } from '@/lib/notify/channels/email-config';
+import { settleConfig } from '@/lib/notify/channel-config';
+import { email } from '@/lib/notify/channels/email';
+import { emailConfig, portAndSecurity } from '@/lib/notify/channels/email-config';
 import { LOGIN, selfSigned, startSmtp } from '../support/receivers/smtp';
 import { FACTOR, forThisTest, HOSTILE, LINK, message, naming, SUMMARY, send } from './messages';
 
@@ -94,8 +96,9 @@ test('a busy server is tried again, and a private one is refused unless allowed'
 
 test('the port and the security follow from each other, and an address is only an address', () => {
   const base = { host: 'mail.example.com', from: 'a@example.com', to: ['b@example.com'] };
-  expect(emailConfig.parse(emailConfig.parse(base))).toMatchObject({ port: 587, security: 'starttls' });
-  expect(emailConfig.parse({ ...base, port: 465 }).security).toBe('tls');
+  expect(portAndSecurity(emailConfig.parse(base))).toMatchObject({ port: 587, security: 'starttls' });
+  expect(portAndSecurity(emailConfig.parse({ ...base, port: 465 })).security).toBe('tls');
+  expect(() => settleConfig(email, {}, { ...base, workspace: 'w' }, false)).toThrow('no such field');
   for (const wrong of [{ to: ['b@example.com\r\nBcc: c@example.com'] }, { to: [] }, { username: 'alone' }]) {
     expect(emailConfig.safeParse({ ...base, ...wrong }).success).toBe(false);
   }

@@ -27,18 +27,20 @@ export const emailConfig = z
   })
   .refine(({ username, password }) => !username === !password, {
     path: ['password'],
-    error: 'and username must be given together',
+    error: 'give both a username and a password, or neither',
   })
   .refine(
     ({ security, password, allow_cleartext_login }) => security !== 'none' || !password || allow_cleartext_login,
     {
       path: ['security'],
-      error: 'is none, which would send the password in the clear: use starttls or tls, or set allow_cleartext_login',
+      error: 'none would send the password in the clear: use starttls or tls, or set allow_cleartext_login',
     },
-  )
-  .transform((given) => {
-    const security = given.security ?? (given.port === PORTS.tls ? 'tls' : 'starttls');
-    return { ...given, security, port: given.port ?? PORTS[security] };
-  });
+  );
 
 export type EmailConfig = z.infer<typeof emailConfig>;
+
+/** Each follows from the other. Neither default is stored, so that changing one moves both. */
+export function portAndSecurity({ port, security }: EmailConfig): { port: number; security: keyof typeof PORTS } {
+  const chosen = security ?? (port === PORTS.tls ? 'tls' : 'starttls');
+  return { port: port ?? PORTS[chosen], security: chosen };
+}

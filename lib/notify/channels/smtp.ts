@@ -4,7 +4,7 @@ import { createTransport, type SendMailOptions } from 'nodemailer';
 import { openSocket } from '@/lib/outbound/open-socket';
 import { isUnsent } from '@/lib/outbound/unsent';
 import { SECOND } from '@/lib/time';
-import type { EmailConfig } from './email-config';
+import { type EmailConfig, portAndSecurity } from './email-config';
 import { refused, unsent } from './http';
 import type { Outcome } from './kind';
 
@@ -49,7 +49,8 @@ function judgeRecipients(rejected: string[], errors: SmtpError[], total: number)
 
 /** One mail on a guarded connection of its own. It never throws. */
 export async function sendMail(config: EmailConfig, mail: SendMailOptions, allowPrivate: boolean): Promise<Outcome> {
-  const { host, port, security, username, password, ca } = config;
+  const { host, username, password, ca } = config;
+  const { port, security } = portAndSecurity(config);
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   let connection: Socket | undefined;
   try {

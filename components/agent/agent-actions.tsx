@@ -4,6 +4,8 @@ import { EnvLink } from '@/components/data/env';
 import { useMay } from '@/components/data/use-may';
 import { refOf } from '@/components/fleet/agent-ref';
 import { useRetirement } from '@/components/fleet/use-retirement';
+import { MuteButton } from '@/components/mutes/mute-button';
+import { suggestForAgent } from '@/components/mutes/scope';
 import { Button, buttonClass } from '@/components/ui/button';
 import type { Agent } from '@/lib/liveness/replies';
 
@@ -17,6 +19,7 @@ export function AgentActions({ agent }: { agent: Agent }): ReactNode {
         <List aria-hidden />
         Its events
       </EnvLink>
+      <MuteButton suggestion={suggestForAgent(agent)} />
       {useMay('respond') && (
         <Button disabled={busy} onClick={() => run(retired ? 'restore' : 'retire', [agent])}>
           {retired ? <ArchiveRestore aria-hidden /> : <Archive aria-hidden />}

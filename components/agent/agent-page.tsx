@@ -14,6 +14,7 @@ import type { AgentDetail } from '@/lib/liveness/replies';
 import { AgentActions } from './agent-actions';
 import { AgentFacts, Instances } from './agent-facts';
 import { AgentOutages } from './agent-outages';
+import { AgentTold } from './agent-told';
 import { HostAgents } from './host-agents';
 import { Timeline } from './timeline';
 import { VerdictCard } from './verdict-card';
@@ -49,6 +50,7 @@ export function AgentPage(): ReactNode {
         <div key={keyOf(ref)} className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
           <div className="grid grid-cols-1 gap-4">
             <VerdictCard detail={detail} />
+            <AgentTold agent={detail.agent} />
             <AgentOutages agent={detail.agent} />
             <Timeline agent={ref} />
           </div>

@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { formatDuration } from '@/components/data/format';
 import { Button } from '@/components/ui/button';
 import { Td, Th, Tr } from '@/components/ui/table';
+import { useMarkLegend } from './incident-marks';
 import { Legend, type LegendItem, UNOBSERVED } from './legend';
 import type { Frame, Slot } from './slots';
 import { rangeLabel } from './ticks';
@@ -28,12 +29,13 @@ interface ChartOrTableProps<Row> {
 /** A chart with its legend, and a switch to the same numbers and links as a table. */
 export function ChartOrTable<Row>({ label, frame, legend, columns, children }: ChartOrTableProps<Row>): ReactNode {
   const [asTable, setAsTable] = useState(false);
+  const items = [...legend, ...useMarkLegend(frame), ...(frame.unobserved.length > 0 ? [UNOBSERVED] : [])];
   const other = asTable ? 'Chart' : 'Table';
   return (
     <div className="grid min-w-0 grid-cols-1 gap-1">
       {asTable ? <SlotTable label={label} frame={frame} columns={columns} /> : children}
       <div className="flex items-center gap-2">
-        {!asTable && <Legend items={frame.unobserved.length > 0 ? [...legend, UNOBSERVED] : legend} />}
+        {!asTable && <Legend items={items} />}
         <Button
           variant="ghost"
           size="sm"

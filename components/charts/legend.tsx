@@ -1,6 +1,11 @@
 import type { ReactNode } from 'react';
 
-const SHAPES = { box: 'size-2.5 rounded-xs', line: 'h-0.5 w-3 rounded-full', band: 'h-2.5 w-3 rounded-xs opacity-25' };
+const SHAPES = {
+  box: 'size-2.5 rounded-xs',
+  line: 'h-0.5 w-3 rounded-full',
+  band: 'h-2.5 w-3 rounded-xs opacity-25',
+  flag: 'size-2 [clip-path:polygon(0_0,100%_0,50%_100%)]',
+};
 
 export interface LegendItem {
   name: string;

@@ -12,10 +12,9 @@ import { Loaded } from '@/components/ui/states';
 import type { Bucket } from '@/lib/api/replies';
 import type { OfflineSeries } from '@/lib/liveness/replies';
 import { iso, SECOND } from '@/lib/time';
-import { CountChart, type CountSeries } from './count-chart';
+import { MarkIncidents } from './incident-marks';
+import { OfflinePlots, type OfflineRow } from './offline-plots';
 import { type Slot, toFrame } from './slots';
-
-type Row = OfflineSeries['buckets'][number];
 
 const DEFAULT = { preset: '6h', bucket: 'minute' } as const;
 const CHOICES: { preset: Preset; bucket: Bucket }[] = [
@@ -24,16 +23,21 @@ const CHOICES: { preset: Preset; bucket: Bucket }[] = [
   { preset: '24h', bucket: 'hour' },
   { preset: '7d', bucket: 'hour' },
 ];
-const HEIGHT = 120;
 
 interface OfflineChartProps {
   workspaceId?: string | null;
   release?: string | null;
   host?: string | null;
+  incident?: string;
 }
 
-/** Agents offline over time. Drops and returns are drawn apart, since a flat line may hide a fleet that flaps. */
-export const OfflineChart = memo(function OfflineChart({ workspaceId, release, host }: OfflineChartProps): ReactNode {
+/** Agents offline over time. The range is in the URL. */
+export const OfflineChart = memo(function OfflineChart({
+  workspaceId,
+  release,
+  host,
+  incident,
+}: OfflineChartProps): ReactNode {
   const [asked, setAsked] = useQueryState('range');
   const known = CHOICES.find((choice) => choice.preset === asked);
   const { preset, bucket } = known ?? DEFAULT;
@@ -43,22 +47,16 @@ export const OfflineChart = memo(function OfflineChart({ workspaceId, release, h
   const query = useRangeApi<OfflineSeries>(
     '/api/v1/offline',
     { preset },
-    { ...filters, host, bucket },
+    { ...filters, host, incident, bucket },
     { everyMs: 10 * SECOND },
   );
-  const frame = useMemo(() => query.data && toFrame<Row>(query.data, zone), [query.data, zone]);
+  const frame = useMemo(() => query.data && toFrame<OfflineRow>(query.data, zone), [query.data, zone]);
 
-  // The outage list has no host filter, and would show more than the bar counts.
-  const drops = host
-    ? undefined
-    : ({ from, to }: Slot<Row>): string => href('/outages', { ...filters, from: iso(from), to: iso(to) });
-  const level: CountSeries<Row>[] = [
-    { name: 'Most offline at once', color: 'var(--chart-danger)', count: (row) => row.offline },
-  ];
-  const flow: CountSeries<Row>[] = [
-    { name: 'Dropped', color: 'var(--chart-warn)', count: (row) => row.dropped, href: drops },
-    { name: 'Returned', color: 'var(--chart-primary)', count: (row) => row.returned, below: true },
-  ];
+  // The outage list has no host or incident filter, and would show more than the bar counts.
+  const drops =
+    host || incident
+      ? undefined
+      : ({ from, to }: Slot<OfflineRow>): string => href('/outages', { ...filters, from: iso(from), to: iso(to) });
   const description =
     asked && !known
       ? `This chart has no range ${quote(asked)}, so it shows the ${PRESETS[preset].name.toLowerCase()}.`
@@ -86,24 +84,9 @@ export const OfflineChart = memo(function OfflineChart({ workspaceId, release, h
       <div className={clsx('-mb-2 min-h-38', query.isPlaceholderData && 'grayscale')}>
         <Loaded query={{ data: frame, error: query.error, refetch: query.refetch }} rows={3}>
           {(shown) => (
-            <div className="grid gap-x-8 gap-y-2 md:grid-cols-2">
-              <CountChart
-                label="Agents offline over time"
-                frame={shown}
-                series={level}
-                height={HEIGHT}
-                empty={
-                  shown.slots.some(({ row }) => row.offline !== null) ? 'None seen offline' : 'No data in this range'
-                }
-              />
-              <CountChart
-                label="Drops and returns"
-                frame={shown}
-                series={flow}
-                height={HEIGHT}
-                empty="No drops or returns seen"
-              />
-            </div>
+            <MarkIncidents range={{ preset }} workspaceId={workspaceId}>
+              <OfflinePlots frame={shown} drops={drops} />
+            </MarkIncidents>
           )}
         </Loaded>
       </div>

@@ -14,6 +14,7 @@ import {
 } from 'recharts';
 import { formatDuration } from '@/components/data/format';
 import { DAY, type Range } from '@/lib/time';
+import { IncidentFlags, IncidentNames } from './incident-marks';
 import { type Frame, middle, type Slot } from './slots';
 import { rangeLabel, tickLabel, timeTicks } from './ticks';
 
@@ -38,7 +39,7 @@ interface TimeChartProps<Row> {
   children: ReactNode;
 }
 
-/** What all charts over time share: the axes, the unobserved band, the tooltip and the click on a bucket. */
+/** What all charts over time share: the axes, the unobserved band, the incidents, the tooltip and the click on a bucket. */
 export function TimeChart<Row>({
   label,
   frame,
@@ -58,7 +59,7 @@ export function TimeChart<Row>({
         width="100%"
         height={height}
         data={points}
-        margin={{ top: 8, right: 12, bottom: 0, left: 0 }}
+        margin={{ top: 14, right: 12, bottom: 0, left: 0 }}
         stackOffset="sign"
         accessibilityLayer={false}
       >
@@ -66,6 +67,7 @@ export function TimeChart<Row>({
         <TimeAxis frame={frame} />
         <YAxis width={40} axisLine={false} tickLine={false} tick={TICK} tickSize={2} interval={0} {...yAxis} />
         <Backdrop frame={frame} href={href} />
+        <IncidentFlags range={frame} />
         <Tooltip
           isAnimationActive={false}
           filterNull={false}
@@ -81,6 +83,7 @@ export function TimeChart<Row>({
                   {slot.unobservedMs > 0 && (
                     <p className="text-muted">Not observed for {formatDuration(slot.unobservedMs)}</p>
                   )}
+                  <IncidentNames range={slot} />
                 </div>
               )
             );

@@ -52,6 +52,13 @@ export function FilterBar({ filters, setFilters }: { filters: Filters; setFilter
           </Select>
         );
       })}
+      {filters.incident && (
+        <Button onClick={() => setFilters({ incident: '' })} className="col-span-2">
+          <span className="sr-only">Remove the filter: </span>
+          <span className="max-w-48 truncate">In incident {filters.incident}</span>
+          <X aria-hidden />
+        </Button>
+      )}
       {isFiltered(filters) && (
         <Button variant="ghost" onClick={() => setFilters(null)} className="col-span-2">
           <X aria-hidden />

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { useRefresh } from '@/components/data/use-api';
+import { OpenIncidents } from '@/components/incidents/open-incidents';
 import { usePulse } from '@/components/shell/pulse';
 import { Card } from '@/components/ui/card';
 import { Failed, Loading } from '@/components/ui/states';
@@ -21,6 +22,7 @@ export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
   return (
     <>
       <FleetHeadline headline={headline} doubts={fleet?.doubts} filtered={populated && isFiltered(filters)} />
+      <OpenIncidents quiet={!populated} />
       {!fleet && <Card>{error ? <Failed error={error} onRetry={refresh} /> : <Loading rows={8} />}</Card>}
       {welcoming && <Welcome publicUrl={publicUrl} onDone={populated ? () => setWelcoming(false) : undefined} />}
       {populated && <Roster />}

@@ -28,6 +28,7 @@ export function Roster(): ReactNode {
           workspaceId={filters.workspace_id || undefined}
           release={filters.release || undefined}
           host={filters.host || undefined}
+          incident={filters.incident || undefined}
         />
       </div>
       <Section

@@ -3,6 +3,7 @@
 import clsx from 'clsx';
 import { Download, EyeOff } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { MarkIncidents } from '@/components/charts/incident-marks';
 import { type Frame, toFrame, totalMs } from '@/components/charts/slots';
 import { rangeLabel } from '@/components/charts/ticks';
 import { QuietNotice } from '@/components/connect/quiet-notice';
@@ -84,13 +85,15 @@ export function RecoveryPage(): ReactNode {
           aria-busy={outdated}
           className={clsx('grid grid-cols-1 gap-4', outdated && 'pointer-events-none grayscale')}
         >
-          <Sections
-            totals={data.totals}
-            previous={data.previous}
-            frame={frame}
-            rows={rows}
-            asOf={isMoving(range) ? frame.to : query.dataUpdatedAt}
-          />
+          <MarkIncidents range={range} workspaceId={filters.workspace_id}>
+            <Sections
+              totals={data.totals}
+              previous={data.previous}
+              frame={frame}
+              rows={rows}
+              asOf={isMoving(range) ? frame.to : query.dataUpdatedAt}
+            />
+          </MarkIncidents>
         </div>
       ) : (
         <Card>

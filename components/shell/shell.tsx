@@ -9,6 +9,7 @@ import type { Caller } from '@/lib/auth/caller';
 import { DemoBanner } from './demo-banner';
 import { DisplayMenu } from './display-menu';
 import { EnvSwitcher } from './env-switcher';
+import { FailingChannels } from './failing-channels';
 import { FreshnessLabel, StaleBanner } from './freshness-notice';
 import { Nav } from './nav';
 import { PulseContext, useLivePulse } from './pulse';
@@ -41,6 +42,7 @@ function Frame({ caller, children }: { caller: Caller; children: ReactNode }): R
             <AccountMenu caller={caller} />
           </div>
           <Nav />
+          <FailingChannels />
           <DemoBanner />
         </header>
         <StaleBanner />

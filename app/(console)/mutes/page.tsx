@@ -1,0 +1,9 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { MutesPage } from '@/components/mutes/mutes-page';
+
+export const metadata: Metadata = { title: 'Mutes' };
+
+export default function Page(): ReactNode {
+  return <MutesPage />;
+}

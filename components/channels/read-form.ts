@@ -1,0 +1,28 @@
+import type { KindField } from './kinds';
+
+const lines = (text: string): string[] =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+/** The body of a request. In an edit, null clears a field, and a secret that is left out stays. */
+export function readForm(form: FormData, fields: readonly KindField[], isEdit: boolean): Record<string, unknown> {
+  const text = (name: string): string => String(form.get(name) ?? '').trim();
+  const read = ({ name, type, secret }: KindField): unknown => {
+    if (type === 'checkbox') return form.has(name);
+    if (text(name) === '') {
+      const staysUnset = !isEdit || (secret && (name !== 'password' || text('username') !== ''));
+      return staysUnset ? undefined : null;
+    }
+    if (type === 'password') return form.get(name);
+    return type === 'number' ? Number(text(name)) : type === 'list' ? lines(text(name)) : text(name);
+  };
+  return {
+    ...Object.fromEntries(fields.map((field) => [field.name, read(field)])),
+    name: text('name') || undefined,
+    environment: text('environment') || null,
+    workspaces: lines(text('workspaces')),
+    group_wait_s: Number(text('group_wait_s')),
+  };
+}

@@ -1,0 +1,58 @@
+import { expect, test } from '@playwright/test';
+import { type Receiver, startReceiver } from '../outbound/receiver';
+import { type Rollcall, startRollcall } from '../support/server';
+import { button, expectAccessible, setUpAdmin } from './console';
+
+let server: Rollcall;
+let receiver: Receiver;
+test.beforeAll(async () => {
+  receiver = await startReceiver();
+  server = await startRollcall({ env: { ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' } });
+});
+test.afterAll(async () => {
+  receiver.close();
+  await server.stop();
+});
+
+test('an admin adds and tests a channel, and changes a threshold', async ({ page }) => {
+  await setUpAdmin(page, server);
+  await page.goto(`${server.url}/settings/channels`);
+  await expect(page.getByText('Nobody is told of incidents yet')).toBeVisible();
+  await button(page, 'New channel').click();
+  await page.getByLabel('Name', { exact: true }).fill('On call');
+  await page.getByLabel('URL').fill(`${receiver.url}/hook`);
+  await button(page, 'Add channel').click();
+  await expect(page.getByRole('dialog')).toContainText('whsec_');
+  await button(page, 'Done').click();
+
+  // An edit keeps the URL, which the page is never given back.
+  await button(page, 'Edit On call').click();
+  await page.getByLabel('Only these workspaces').fill('docs\nbilling');
+  await button(page, 'Save').click();
+  await expect(page.getByText('only docs, billing')).toBeVisible();
+  await button(page, 'Send a test to On call').click();
+  await expect(page.getByText('The test went through')).toBeVisible();
+  expect(receiver.requests.map(({ path }) => path)).toEqual(['/hook']);
+  const log = page.getByRole('region', { name: 'Delivery log' });
+  await log.getByText('to On call').click();
+  await expect(log.getByText('Accepted.', { exact: true })).toBeVisible();
+  await expectAccessible(page);
+  await button(page, 'Delete On call').click();
+  await button(page, 'Delete channel').click();
+  await expect(page.getByText('Nobody is told of incidents yet')).toBeVisible();
+
+  await page.goto(`${server.url}/settings/alerts`);
+  const rule = page.getByRole('group', { name: 'Operations fail' });
+  await rule.getByLabel('Threshold in percent').fill('2.5');
+  await rule.getByLabel('Short window').fill('60');
+  await button(page, 'Save').click();
+  await expect(page.getByText('The short window must be shorter')).toBeVisible();
+  await rule.getByLabel('Short window').fill('10');
+  await page.getByLabel('A sender goes quiet').getByRole('checkbox').uncheck();
+  await button(page, 'Save').click();
+  await expect(page.getByText('Saved the alerts.', { exact: true })).toBeVisible();
+  await page.reload();
+  await expect(rule.getByLabel('Threshold in percent')).toHaveValue('2.5');
+  await expect(page.getByRole('checkbox', { name: 'A sender goes quiet' })).not.toBeChecked();
+  await expectAccessible(page);
+});

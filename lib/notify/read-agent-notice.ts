@@ -66,7 +66,7 @@ export async function readAgentNotice(
             count(d.id) > 0 as planned, min(d.failed_at) as failed_at,
             min(d.finished_at) filter (where d.status = 'delivered') as told_at
           from channels c left join deliveries d
-            on d.channel = c.id and d.incident = ${agent.incident} and d.reason not in ('acknowledged', 'resolved')
+            on d.channel = c.id and d.incident = ${agent.incident} and d.reason in ('opened', 'doubled', 'reminder')
           where ${takesEnvironment(target.env)} and ${takesWorkspace(target.workspace_id)}
             and c.created_at <= ${agent.left_at ?? now}
           group by c.id order by c.id`,

@@ -5,13 +5,13 @@ import { type ChannelRow, configOf, kindOf, noChannel, takesEnvironment } from '
 import type { Channel, ChannelHealth, ChannelList } from './replies';
 
 /**
- * Joins `channels c` to its trouble, as `fault`. Any later success makes up for a lost message, but for a lost first
- * one only a test does: nobody heard of that incident, and a person should see that.
+ * Joins `channels c` to its trouble, as `fault`. Any later success makes up for a lost message, but for a lost page
+ * only a test does: nobody heard of that incident, and a person should see that.
  */
 const FAULT = sql`left join lateral (
   select min(failed_at) over () as since, error from deliveries
   where channel = c.id and status <> 'delivered' and error is not null and (status = 'pending'
-    or finished_at > coalesce(case when reason = 'opened' then c.tested_at else c.delivered_at end, 0))
+    or finished_at > coalesce(case when reason in ('opened', 'doubled') then c.tested_at else c.delivered_at end, 0))
   order by id desc limit 1
 ) fault on true`;
 

@@ -24,7 +24,7 @@ export async function readSituations(tx: Db, now: number): Promise<Pairing[]> {
           where i.resolved_at is null
           union select incident, channel from threads),
         troubled as (
-          select m.incident, env, workspace_id, agent_id, labels, coalesce(${hasFlag('gave_up', now)}, false) as gave_up
+          select m.incident, env, workspace_id, agent_id, agents.labels, coalesce(${hasFlag('gave_up', now)}, false) as gave_up
           from members m join ${agents} on agents.id = m.agent
           where m.incident in (select incident from pairs) and m.left_at is null and ${IS_OFFLINE}
           union all

@@ -19,3 +19,6 @@ export function sum<Item>(items: Iterable<Item>, amountOf: (item: Item) => numbe
   for (const item of items) total += amountOf(item);
   return total;
 }
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -1,10 +1,12 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { useOptionalCaller } from '@/components/data/caller';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
 import { useView } from '@/components/filters/use-view';
 import { SearchInput } from '@/components/ui/search-input';
+import { seesDiagnostics } from '@/lib/auth/diagnostics';
 import { EVENT_NAMES, MANY_ATTEMPTS, OUTCOMES } from '@/lib/events/vocabulary';
 import { EventFeed } from './event-feed';
 import { FilterChip } from './filter-chip';
@@ -37,6 +39,8 @@ function outcomesOf(event: string | null): readonly string[] {
 
 export function EventsPage(): ReactNode {
   const view = useView(RULES);
+  const caller = useOptionalCaller();
+  const seesAll = caller !== null && seesDiagnostics(caller);
   const { range, filters, set } = view;
   const controls = (
     <>
@@ -74,7 +78,7 @@ export function EventsPage(): ReactNode {
       />
       <SearchInput
         label="Search any field"
-        placeholder="Any text"
+        placeholder={seesAll ? 'Any text' : 'Names and ids only'}
         value={filters.q ?? ''}
         onChange={(text) => set({ q: text || null })}
         className="sm:w-40 sm:max-w-72 sm:grow"

@@ -1,4 +1,4 @@
-import { bigint, boolean, index, integer, pgTable, text, timestamp, uuid } from 'drizzle-orm/pg-core';
+import { bigint, boolean, index, integer, pgTable, serial, text, timestamp, uuid } from 'drizzle-orm/pg-core';
 
 // The first four tables have the shape better-auth asks for, which is why their times are not epoch milliseconds.
 const stamps = {
@@ -85,6 +85,18 @@ export const links = pgTable('links', {
   hash: text('hash').primaryKey(),
   purpose: text('purpose', { enum: ['setup', 'reset', 'demo'] }).notNull(),
   userId: text('user_id').references(() => users.id, { onDelete: 'cascade' }),
+  expiresAt: bigint('expires_at', { mode: 'number' }).notNull(),
+});
+
+/** Accepting or withdrawing one deletes its row. */
+export const invitations = pgTable('invitations', {
+  id: serial('id').primaryKey(),
+  hash: text('hash').notNull().unique(),
+  email: text('email').notNull().unique(),
+  role: text('role', { enum: ['viewer', 'responder', 'admin'] }).notNull(),
+  /** A user's id, or a key's. */
+  inviterId: text('inviter_id').notNull(),
+  inviterName: text('inviter_name').notNull(),
   expiresAt: bigint('expires_at', { mode: 'number' }).notNull(),
 });
 

@@ -1,5 +1,9 @@
 import type { z } from 'zod';
+import type { Db } from '@/db/sql';
+import { actionOf, audited } from '@/lib/audit/audited';
+import { targetOf } from '@/lib/audit/target';
 import type { Caller, Right } from '@/lib/auth/caller';
+import { conceal } from '@/lib/auth/diagnostics';
 import { getRuntime, type Runtime } from '@/lib/runtime';
 import { parseBody, parseQuery } from './parse';
 import { databaseAway, isProblem, jsonReply, problemReply, toResponse } from './problem';
@@ -10,7 +14,7 @@ export interface RouteSpec<Query, Body, Result> {
   right: Right;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** The shape of a JSON reply. A route without one returns its own `Response`. */
+  /** The shape of a JSON reply. A route without one returns its own `Response`, and must `conceal` what is in it. */
   reply?: z.ZodType<Result>;
   status?: number;
 }
@@ -22,6 +26,8 @@ export interface Call<Query, Body> extends Omit<Runtime, 'now'> {
   query: Query;
   body: Body;
   params: Record<string, string>;
+  /** For what must wait until other connections can see the change. */
+  afterCommit: (effect: () => void) => void;
 }
 
 export type RouteHandler = (
@@ -29,7 +35,10 @@ export type RouteHandler = (
   context: { params: Promise<Record<string, string>> },
 ) => Promise<Response>;
 
-/** Every API route but ingest: check the caller, parse, call one function, reply. */
+/**
+ * Every API route but ingest: check the caller, parse, call one function, reply. A write runs in one transaction with
+ * its audit entry, and must use only the `db` of its call: the embedded database has no second connection.
+ */
 export function route<Query = undefined, Body = undefined, Result = Response>(
   spec: RouteSpec<Query, Body, Result>,
   handle: (call: Call<Query, Body>) => Promise<NoInfer<Result>>,
@@ -44,8 +53,32 @@ export function route<Query = undefined, Body = undefined, Result = Response>(
       const query = (spec.query && parseQuery(spec.query, search)) as Query;
       const body = (spec.body && (await parseBody(spec.body, request))) as Body;
       const params = (await context?.params) ?? {};
-      const result = await handle({ ...runtime, now: runtime.now(), env, caller, query, body, params });
-      return result instanceof Response ? result : toResponse(jsonReply(spec.status ?? 200, result));
+      const now = runtime.now();
+      const effects: (() => void)[] = [];
+      const run = (db: Db): Promise<Result> =>
+        handle({
+          ...runtime,
+          db,
+          now,
+          env,
+          caller,
+          query,
+          body,
+          params,
+          afterCommit: (effect) => effects.push(effect),
+        });
+      const write = (): Promise<Result> => {
+        const change = {
+          actor: caller,
+          action: actionOf(request, params),
+          at: now,
+          env: spec.right === 'admin' && !search.has('env') ? undefined : env,
+        };
+        return audited(runtime, change, (reply) => targetOf(params, body, reply), run);
+      };
+      const result = await (request.method === 'GET' || request.method === 'HEAD' ? run(runtime.db) : write());
+      for (const effect of effects) effect();
+      return result instanceof Response ? result : toResponse(jsonReply(spec.status ?? 200, conceal(caller, result)));
     } catch (error) {
       if (isProblem(error)) return toResponse(problemReply(error));
       runtime.log.error({ err: error, path: new URL(request.url).pathname }, 'A request failed');

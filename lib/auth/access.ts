@@ -7,9 +7,9 @@ import { runAction } from './actions';
 import type { Caller, Right } from './caller';
 import { issueDemoLink } from './demo';
 import { createKeyring } from './keyring';
-import { type KeySettings, revokeKey } from './keys';
+import type { KeySettings } from './keys';
+import { runOidcStep } from './oidc';
 import { permit } from './permit';
-import type { KeySummary } from './replies';
 import { issueResetLink } from './reset';
 import { requireSameOrigin } from './same-origin';
 import { createSessions } from './sessions';
@@ -25,8 +25,10 @@ export interface Access {
   permit(caller: Caller, right: Right, env: string): void;
   /** Signs in or out, by password or by one-time link. */
   act(action: string, request: Request): Promise<Response>;
-  /** Takes effect at once in this process, and within a second in others. */
-  revokeKey(id: string): Promise<KeySummary>;
+  /** Sends the browser to the OIDC provider, or takes it back. */
+  singleSignOn(step: string, request: Request): Promise<Response>;
+  /** Makes a revocation take effect at once in this process. Others follow within a second. */
+  forgetKeys(): void;
   /** Null once an admin exists. */
   setupLink(): Promise<string | null>;
   demoLink(): Promise<string>;
@@ -35,7 +37,7 @@ export interface Access {
 
 interface Parts {
   db: Db;
-  settings: KeySettings & Pick<Settings, 'publicUrl'>;
+  settings: KeySettings & Pick<Settings, 'publicUrl' | 'oidc'>;
   log: Logger;
   now: () => number;
 }
@@ -78,7 +80,9 @@ export async function createAccess({ db, settings, log, now }: Parts): Promise<A
       return identifyKey(authorization);
     },
     act: (action, request) => runAction({ db, sessions, publicUrl, now: now() }, action, request).catch(refuse),
-    revokeKey: (id) => revokeKey(db, settings, id, now()).finally(keyring.forget),
+    singleSignOn: (step, request) =>
+      runOidcStep({ db, sessions, settings, log, now: now() }, step, request).catch(refuse),
+    forgetKeys: keyring.forget,
     setupLink: () => issueSetupLink(db, now()).then((path) => path && absolute(path)),
     demoLink: () => issueDemoLink(db, now()).then(absolute),
     resetLink: (email) => issueResetLink(db, email, now()).then(absolute),

@@ -1,13 +1,17 @@
 import type { Db } from '@/db/sql';
 import { parseBody } from '@/lib/api/parse';
-import { Problem } from '@/lib/api/problem';
+import { isProblem, Problem } from '@/lib/api/problem';
+import { record } from '@/lib/audit/record';
 import { enterDemo } from './demo';
-import { demoForm, resetForm, setupForm, signInForm } from './forms';
+import { demoForm, joinForm, resetForm, type SignInForm, setupForm, signInForm } from './forms';
+import { join } from './invitations';
+import { recordEntry } from './record-entry';
 import { resetPassword } from './reset';
 import { requireSameOrigin } from './same-origin';
 import type { Sessions } from './sessions';
 import { setUp } from './setup';
 import { clearTries, countTry } from './tries';
+import { findUser } from './users';
 
 interface Context {
   db: Db;
@@ -16,17 +20,38 @@ interface Context {
   now: number;
 }
 
-async function act({ db, sessions, now }: Context, action: string, request: Request): Promise<string[]> {
+/** The cookie is handed out only once the sign-in is logged. */
+async function signIn({ db, sessions, now }: Context, form: SignInForm): Promise<string[]> {
+  await countTry(db, form.email, now);
+  const user = await findUser(db, 'email', form.email);
+  // Only members' addresses are logged, or anyone could fill the log with words of their own.
+  const log = async (outcome: 'done' | 'failed'): Promise<void> =>
+    user && recordEntry(db, user, 'POST /api/auth/sign-in', now, outcome);
+  const cookies = await sessions.signIn(form).catch(async (error) => {
+    if (isProblem(error)) await log('failed');
+    throw error;
+  });
+  await log('done');
+  await clearTries(db, form.email);
+  return cookies;
+}
+
+async function signOut({ db, sessions, now }: Context, headers: Headers): Promise<string[]> {
+  const actor = await sessions.find(headers);
+  const cookies = await sessions.end(headers);
+  if (actor) await record(db, { actor, action: 'POST /api/auth/sign-out', at: now });
+  return cookies;
+}
+
+async function act(context: Context, action: string, request: Request): Promise<string[]> {
+  const { db, sessions, now } = context;
   switch (action) {
-    case 'sign-in': {
-      const form = await parseBody(signInForm, request);
-      await countTry(db, form.email, now);
-      const cookies = await sessions.signIn(form);
-      await clearTries(db, form.email);
-      return cookies;
-    }
+    case 'sign-in':
+      return signIn(context, await parseBody(signInForm, request));
     case 'sign-out':
-      return sessions.end(request.headers);
+      return signOut(context, request.headers);
+    case 'join':
+      return sessions.start(await join(db, await parseBody(joinForm, request), now));
     case 'setup':
       return sessions.start(await setUp(db, await parseBody(setupForm, request), now));
     case 'reset':

@@ -3,6 +3,7 @@ import { keys, users } from '@/db/schema/auth';
 import type { Db } from '@/db/sql';
 import { DEMO_ENV } from './caller';
 import { issueLink, spendLink } from './links';
+import { recordEntry } from './record-entry';
 
 // It has no password, so a link is the only way to become it.
 const DEMO_USER = {
@@ -20,7 +21,10 @@ export async function issueDemoLink(db: Db, now: number): Promise<string> {
 
 /** Returns the id of the user to sign in as. */
 export async function enterDemo(db: Db, token: string, now: number): Promise<string> {
-  await spendLink(db, 'demo', token, now);
+  await db.transaction(async (transaction) => {
+    await spendLink(transaction, 'demo', token, now);
+    await recordEntry(transaction, DEMO_USER, 'POST /api/auth/demo', now);
+  });
   return DEMO_USER.id;
 }
 

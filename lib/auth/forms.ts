@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { USER_ROLES } from './caller';
 import { MAX_PASSWORD, MIN_PASSWORD } from './password-length';
 
 export const displayName = z
@@ -16,8 +17,12 @@ const token = z.string();
 export const signInForm = z.object({ email, password });
 export const setupForm = z.object({ token, email, password: newPassword, name: displayName.optional() });
 export const resetForm = z.object({ token, password: newPassword });
+export const joinForm = z.object({ token, password: newPassword, name: displayName.optional() });
+export const invitationRequest = z.object({ email, role: z.enum(USER_ROLES) });
 export const demoForm = z.object({ token });
 
 export type SignInForm = z.infer<typeof signInForm>;
 export type SetupForm = z.infer<typeof setupForm>;
 export type ResetForm = z.infer<typeof resetForm>;
+export type JoinForm = z.infer<typeof joinForm>;
+export type InvitationRequest = z.infer<typeof invitationRequest>;

@@ -3,7 +3,7 @@ import { getRuntime } from '@/lib/runtime';
 import { signInPath } from './paths';
 import { hasAdmin } from './users';
 
-const PUBLIC_PAGES = new Set(['/sign-in', '/setup', '/reset', '/demo']);
+const PUBLIC_PAGES = new Set(['/sign-in', '/setup', '/reset', '/join', '/demo']);
 const RETRY_S = 3;
 
 // Self-contained, since no page of the app can be rendered without the database.

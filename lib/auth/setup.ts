@@ -6,6 +6,7 @@ import { Problem } from '@/lib/api/problem';
 import type { SetupForm } from './forms';
 import { deadLink, issueLink, spendLink } from './links';
 import { hashForLink, storePassword } from './passwords';
+import { recordEntry } from './record-entry';
 import { lockSecret } from './secret';
 import { findUser, hasAdmin } from './users';
 
@@ -25,7 +26,9 @@ export async function setUp(db: Db, form: SetupForm, now: number): Promise<strin
     if (await findUser(transaction, 'email', form.email)) throw new Problem(409, 'That email address is taken.');
 
     const id = randomUUID();
-    await transaction.insert(users).values({ id, email: form.email, name: form.name ?? form.email, role: 'admin' });
+    const user = { id, email: form.email, name: form.name ?? form.email, role: 'admin' } as const;
+    await transaction.insert(users).values(user);
+    await recordEntry(transaction, user, 'POST /api/auth/setup', now);
     await storePassword(transaction, id, hash);
     await transaction.delete(links).where(eq(links.purpose, 'setup'));
     return id;

@@ -1,8 +1,9 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, contains, type Db, equals, rows } from '@/db/sql';
+import { all, array, contains, type Db, equals, rows } from '@/db/sql';
 import { paginate, readCursor } from '@/lib/api/cursor';
 import { name, paging, range, resolveRange } from '@/lib/api/queries';
+import { PUBLIC_FIELDS } from '@/lib/auth/diagnostics';
 import { WITH_PROFILE } from '@/lib/liveness/stored-signals';
 import { DAY, floorTo, iso, type Range } from '@/lib/time';
 import type { Event } from './event';
@@ -25,7 +26,12 @@ export const eventsQuery = z.object({
   q: name.optional(),
 });
 
-type Query = z.infer<typeof eventsQuery> & { env: string };
+/** With `publicOnly`, `q` passes over private diagnostics, which could otherwise be guessed a letter at a time. */
+type Asked = z.infer<typeof eventsQuery> & { publicOnly?: boolean };
+type Query = Asked & { env: string };
+
+const PUBLIC_TEXT = sql`(select string_agg(value::text, chr(10)) from json_each(body::json)
+  where key = any(${array(PUBLIC_FIELDS, 'text')}))`;
 
 interface Found {
   time: number;
@@ -33,12 +39,7 @@ interface Found {
   event: Event;
 }
 
-export async function listEvents(
-  db: Db,
-  env: string,
-  query: z.infer<typeof eventsQuery>,
-  now: number,
-): Promise<EventList> {
+export async function listEvents(db: Db, env: string, query: Asked, now: number): Promise<EventList> {
   const { from, to } = resolveRange(query, now);
   const [time = to, digest = -1] = readCursor(query.cursor, 2) ?? [];
   const span = { from, to: Math.min(to, time + 1) };
@@ -72,7 +73,10 @@ async function findHeartbeats(db: Db, query: Query, span: Range, page: SQL): Pro
     equals(sql`a.agent_id`, query.agent_id),
     equals(sql`p.release`, query.release),
     equals(sql`p.outcome`, query.outcome),
-    contains(sql`concat(to_json(a.workspace_id), to_json(a.agent_id), p.fields, s.rest)`, query.q),
+    contains(
+      sql`concat(to_json(a.workspace_id), to_json(a.agent_id), p.fields, ${query.publicOnly ? sql`null` : sql`s.rest`})`,
+      query.q,
+    ),
   );
   const found = await rows<PackedSignal & { time: number; digest: number; workspace_id: string; agent_id: string }>(
     db,
@@ -95,6 +99,7 @@ async function findOthers(db: Db, query: Query, page: SQL): Promise<Found[]> {
     equals(sql`fingerprint`, query.fingerprint),
     equals(sql`item_id`, query.item_id),
     contains(sql`body`, query.q),
+    query.publicOnly ? contains(PUBLIC_TEXT, query.q) : undefined,
   );
   const found = await rows<{ time: number; digest: number; body: string }>(
     db,

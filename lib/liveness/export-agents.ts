@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { Db } from '@/db/sql';
 import { csvResponse } from '@/lib/api/csv';
+import type { Caller } from '@/lib/auth/caller';
+import { conceal } from '@/lib/auth/diagnostics';
 import { type agentFilter, listAgents } from './list-agents';
 
 const COLUMNS = [
@@ -22,12 +24,13 @@ export async function exportAgents(
   db: Db,
   env: string,
   filter: z.infer<typeof agentFilter>,
+  caller: Caller,
   now: number,
 ): Promise<Response> {
   const { agents } = await listAgents(db, env, { ...filter, limit: 2 ** 31 }, now);
   return csvResponse(
     'agents',
     COLUMNS,
-    agents.map((agent) => ({ ...agent, flags: agent.flags.join(' ') })),
+    conceal(caller, agents).map((agent) => ({ ...agent, flags: agent.flags.join(' ') })),
   );
 }

@@ -60,7 +60,7 @@ describeOnBoth('one agent', (context) => {
   test('its name stays text in a spreadsheet', async () => {
     const { send, env } = await openFleet(context.db);
     await send(beat(0, { agent_id: '=1+1', host: 'a,"b"\nc' }));
-    const csv = await (await exportAgents(context.db, env, {}, T0)).text();
+    const csv = await (await exportAgents(context.db, env, {}, { role: 'read' }, T0)).text();
     expect(csv).toContain("ws,'=1+1,online");
     expect(csv).toContain('"a,""b""\nc"');
   });

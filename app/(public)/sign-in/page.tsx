@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { AuthForm } from '@/components/auth/auth-form';
 import { EmailField, PasswordField } from '@/components/auth/fields';
 import { Panel } from '@/components/auth/panel';
+import { SingleSignOn } from '@/components/auth/single-sign-on';
 import { HowToDemo, HowToReset, HowToSetUp } from '@/components/auth/ways-in';
 import { findCaller } from '@/lib/auth/page';
 import { type PageProps, safeNext } from '@/lib/auth/paths';
@@ -28,6 +29,7 @@ export default async function SignInPage({ searchParams }: PageProps): Promise<R
   }
   return (
     <Panel title="Sign in">
+      <SingleSignOn next={next} failed={(await searchParams).failed} />
       <AuthForm action="sign-in" submit="Sign in" next={next}>
         <EmailField />
         <PasswordField />

@@ -1,0 +1,14 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { AuditSection } from '@/components/audit/audit-section';
+import { AdminOnly } from '@/components/auth/admin-only';
+
+export const metadata: Metadata = { title: 'Audit log' };
+
+export default function AuditPage(): ReactNode {
+  return (
+    <AdminOnly task="read the audit log">
+      <AuditSection />
+    </AdminOnly>
+  );
+}

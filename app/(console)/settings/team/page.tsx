@@ -1,0 +1,16 @@
+import type { Metadata } from 'next';
+import type { ReactNode } from 'react';
+import { AdminOnly } from '@/components/auth/admin-only';
+import { InvitationsSection } from '@/components/team/invitations-section';
+import { MembersSection } from '@/components/team/members-section';
+
+export const metadata: Metadata = { title: 'Team' };
+
+export default function TeamPage(): ReactNode {
+  return (
+    <AdminOnly task="manage the team">
+      <MembersSection />
+      <InvitationsSection />
+    </AdminOnly>
+  );
+}

@@ -1,0 +1,5 @@
+import { route } from '@/lib/api/route';
+import { memberList } from '@/lib/auth/replies';
+import { listMembers } from '@/lib/auth/team';
+
+export const GET = route({ right: 'admin', reply: memberList }, ({ db }) => listMembers(db));

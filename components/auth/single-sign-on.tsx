@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { buttonClass } from '@/components/ui/button';
+import { OIDC_FAILURES } from '@/lib/auth/oidc-failures';
+import { getRuntime } from '@/lib/runtime';
+import { FormError } from './form-error';
+
+/** Nothing unless a provider is set. `failed` names what went wrong with the last try. */
+export function SingleSignOn({ next = '/', failed }: { next?: string; failed?: unknown }): ReactNode {
+  const { oidc, publicUrl } = getRuntime().settings;
+  if (!oidc) return null;
+  const message = Object.entries(OIDC_FAILURES).find(([kind]) => kind === failed)?.[1];
+  // At the public address, since the provider sends the browser back there and the cookie must be there too.
+  const href = `${publicUrl}/api/auth/oidc/start?${new URLSearchParams({ next })}`;
+  return (
+    <>
+      <FormError error={message ? new Error(message) : null} />
+      <a href={href} className={buttonClass({ size: 'lg' })}>
+        Use single sign-on
+      </a>
+      <p className="flex items-center gap-3 text-muted text-xs before:grow before:border-t after:grow after:border-t">
+        or a password
+      </p>
+    </>
+  );
+}

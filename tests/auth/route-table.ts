@@ -1,0 +1,127 @@
+import { randomUUID } from 'node:crypto';
+import { sql } from 'drizzle-orm';
+
+const RESPONDERS = ['responder', 'admin', 'admin key', 'visitor'];
+const READERS = ['viewer', 'read key', ...RESPONDERS];
+
+/** Who gets in, written out here so that the test does not lean on the rights that it checks. */
+export const GRANTS = {
+  anyone: ['nobody', 'ingest key', ...READERS],
+  ingest: ['ingest key'],
+  read: READERS,
+  respond: RESPONDERS,
+  report: RESPONDERS.filter((who) => who !== 'visitor'),
+  admin: ['admin', 'admin key'],
+};
+
+const agent = { workspace_id: 'ws', agent_id: 'scout' };
+const operation = { workspace_id: 'ws', ref: 'id:op' };
+const address = () => `${randomUUID()}@example.com`;
+const byId = ({ id }, body?) => ({ params: { id }, body });
+const newKey = { body: { name: 'Spare', kind: 'read' } };
+const newMute = ({ now }) => ({ body: { ...agent, ends_at: new Date(now + 60_000).toISOString() } });
+const newChannel = ({ url }) => ({ body: { kind: 'webhook', url } });
+const report = async ({ must }) => ({
+  body: { handle: (await must('POST /api/v1/reports/prepare', { body: operation })).handle },
+});
+const first = async ({ must }, list) => (await must(`GET /api/v1/${list}`))[list][0];
+const group = async ({ must }) => ({ fingerprint: (await must('GET /api/v1/failures')).groups[0].fingerprint });
+const channel = (world) => world.must('POST /api/v1/channels', newChannel(world));
+
+async function user({ db }) {
+  const id = randomUUID();
+  await db.execute(sql`insert into users (id, name, email) values (${id}, 'Spare', ${address()})`);
+  return { id };
+}
+
+/**
+ * Every route: who may call it, and a request that succeeds for them. `world.must` calls another route as an admin, in
+ * the caller's environment. A third item is the status of a route that has no success to offer here.
+ */
+export const ROUTES = {
+  'GET /api/health': ['anyone'],
+  'POST /api/auth/[action]': ['anyone', () => ({ params: { action: 'sign-up' } }), 404],
+  'GET /api/auth/oidc/[step]': ['anyone', () => ({ params: { step: 'start' } }), 404],
+
+  'POST /api/v1/events': ['ingest', () => ({ body: { event: 'heartbeat', workspace_id: 'ws', agent_id: 'other' } })],
+  'POST /api/v1/cloudflare/tail': ['ingest', () => ({ body: [] })],
+  'POST /api/v1/cloudflare/logpush': ['ingest', () => ({ body: { Logs: [] } })],
+  'POST /api/otlp/v1/logs': ['ingest', () => ({ body: { resourceLogs: [] } })],
+
+  'GET /api/v1/agents': ['read'],
+  'GET /api/v1/agents/detail': ['read', () => ({ query: agent })],
+  'GET /api/v1/agents/export': ['read'],
+  'GET /api/v1/agents/timeline': ['read', () => ({ query: agent })],
+  'GET /api/v1/channels/health': ['read'],
+  'GET /api/v1/deliveries': ['read'],
+  'GET /api/v1/deliveries/agent': ['read', () => ({ query: agent })],
+  'GET /api/v1/events': ['read'],
+  'GET /api/v1/facets': ['read'],
+  'GET /api/v1/failures': ['read'],
+  'GET /api/v1/failures/detail': ['read', async (world) => ({ query: await group(world) })],
+  'GET /api/v1/incidents': ['read'],
+  'GET /api/v1/incidents/[id]': [
+    'read',
+    async ({ must }) => byId((await must('GET /api/v1/incidents')).incidents.find(({ kind }) => kind === 'agents')),
+  ],
+  'GET /api/v1/mutes': ['read'],
+  'GET /api/v1/needs': ['read'],
+  'GET /api/v1/offline': ['read'],
+  'GET /api/v1/operations': ['read', () => ({ query: { id: 'op' } })],
+  'GET /api/v1/outages': ['read'],
+  'GET /api/v1/recovery': ['read'],
+  'GET /api/v1/releases': ['read'],
+  'GET /api/v1/releases/compare': ['read', () => ({ query: { a: '1.0', b: '1.1' } })],
+  'GET /api/v1/search': ['read', () => ({ query: { q: 'op' } })],
+  'GET /api/v1/senders': ['read'],
+  'GET /api/v1/thresholds': ['read'],
+  'GET /api/v1/workspaces': ['read'],
+  'GET /api/v1/workspaces/detail': ['read', () => ({ query: { workspace_id: 'ws' } })],
+
+  'POST /api/v1/agents/retire': ['respond', () => ({ body: { agents: [agent] } })],
+  'POST /api/v1/agents/restore': ['respond', () => ({ body: { agents: [agent] } })],
+  'POST /api/v1/failures/resolve': ['respond', async (world) => ({ body: { ...(await group(world)), release: '2' } })],
+  'POST /api/v1/failures/reopen': ['respond', async (world) => ({ body: await group(world) })],
+  'POST /api/v1/incidents/[id]/acknowledge': ['respond', async (world) => byId(await first(world, 'incidents'))],
+  'POST /api/v1/incidents/[id]/notes': [
+    'respond',
+    async (world) => byId(await first(world, 'incidents'), { text: world.secret }),
+  ],
+  'POST /api/v1/mutes': ['respond', newMute],
+  'DELETE /api/v1/mutes/[id]': [
+    'respond',
+    async (world) => byId(await world.must('POST /api/v1/mutes', newMute(world))),
+  ],
+  'POST /api/v1/needs/settle': [
+    'respond',
+    async (world) => ({ body: { id: (await first(world, 'needs')).id, result: 'committed', note: world.secret } }),
+  ],
+  'POST /api/v1/operations/settle': ['respond', () => ({ body: { ...operation, result: 'committed' } })],
+  'PATCH /api/v1/senders/[id]': ['respond', async (world) => byId(await first(world, 'senders'), { dismissed: false })],
+
+  'POST /api/v1/reports/prepare': ['report', () => ({ body: operation })],
+  'POST /api/v1/reports/submit': ['report', report],
+  'POST /api/v1/reports/decline': ['report', report],
+
+  'GET /api/v1/audit': ['admin'],
+  'GET /api/v1/channels': ['admin'],
+  'POST /api/v1/channels': ['admin', newChannel],
+  'PATCH /api/v1/channels/[id]': ['admin', async (world) => byId(await channel(world), { name: 'Renamed' })],
+  'DELETE /api/v1/channels/[id]': ['admin', async (world) => byId(await channel(world))],
+  'POST /api/v1/channels/[id]/test': ['admin', async (world) => byId(await channel(world))],
+  'GET /api/v1/invitations': ['admin'],
+  'POST /api/v1/invitations': ['admin', () => ({ body: { email: address(), role: 'admin' } })],
+  'DELETE /api/v1/invitations/[id]': ['admin', async ({ invite }) => byId(await invite(address()))],
+  'GET /api/v1/keys': ['admin'],
+  'POST /api/v1/keys': ['admin', () => newKey],
+  'DELETE /api/v1/keys/[id]': ['admin', async ({ must }) => byId(await must('POST /api/v1/keys', newKey))],
+  'GET /api/v1/reports/destination': ['admin'],
+  'PUT /api/v1/reports/destination': ['admin', ({ url }) => ({ body: { url } })],
+  'PUT /api/v1/thresholds': ['admin', () => ({ body: { defect: { enabled: true } } })],
+  'GET /api/v1/users': ['admin'],
+  'PATCH /api/v1/users/[id]': ['admin', async (world) => byId(await user(world), { role: 'responder' })],
+  'DELETE /api/v1/users/[id]': ['admin', async (world) => byId(await user(world))],
+
+  // Last, since the visitor goes with the demo.
+  'DELETE /api/v1/demo': ['respond', () => ({ query: { env: 'demo' } })],
+};

@@ -19,6 +19,7 @@ export const ACTION_WORDS: Record<string, string> = {
   'POST /api/v1/failures/reopen': 'Reopened a failure',
   'POST /api/v1/incidents/[id]/acknowledge': 'Acknowledged an incident',
   'POST /api/v1/incidents/[id]/notes': 'Added a note to an incident',
+  'POST /api/v1/incidents/[id]/resolve': 'Resolved an incident',
   'POST /api/v1/invitations': 'Invited someone',
   'DELETE /api/v1/invitations/[id]': 'Withdrew an invitation',
   'POST /api/v1/keys': 'Created a key',

@@ -28,7 +28,7 @@ export async function readSituations(tx: Db, now: number): Promise<Pairing[]> {
           from members m join ${agents} on agents.id = m.agent
           where m.incident in (select incident from pairs) and m.left_at is null and ${IS_OFFLINE}
           union all
-          select id, env, workspace_id, null, null, false from incidents where kind <> 'agents' and resolved_at is null),
+          select incident, env, nullif(workspace_id, ''), null, null, false from troubles where ended_at is null),
         places as materialized (
           select incident, env, workspace_id, count(*) as offline, count(*) filter (where gave_up) as gave_up,
             bool_or(not exists (${mutes})) as unmuted
@@ -36,7 +36,7 @@ export async function readSituations(tx: Db, now: number): Promise<Pairing[]> {
         select p.incident, p.channel, c.kind, i.round, i.opened_at + c.group_wait_s * ${SECOND}::int as "dueAt",
           i.resolved_at is not null as resolved, i.acknowledged_at is not null as acknowledged,
           coalesce(scope.unmuted, false) as pressing,
-          concat_ws(' ', scope.offline, scope.gave_up, case when c.workspaces is null or i.kind <> 'agents' then i.size end) as digest,
+          concat_ws(' ', scope.offline, scope.gave_up, case when c.workspaces is null then i.size end) as digest,
           exists (select from deliveries d where (d.channel, d.incident, d.status) = (p.channel, p.incident, 'pending')) as backlog,
           case when t.channel is not null then json_build_object('round', t.round, 'acknowledged', t.acknowledged,
             'digest', t.digest, 'toldAt', t.told_at, 'pagedAt', t.paged_at) end as thread

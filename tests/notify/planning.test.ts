@@ -3,8 +3,9 @@ import { beforeEach, expect, test } from 'vitest';
 import { acknowledgeIncident } from '@/lib/incidents/respond';
 import { changeChannel } from '@/lib/notify/manage-channels';
 import { readChannelHealth } from '@/lib/notify/read-channels';
+import { trackTrouble } from '@/lib/trouble/track-trouble';
 import { describeOnBoth } from '../support/databases';
-import { at, beat, T0 } from '../support/fleet';
+import { at, beat, operation } from '../support/fleet';
 import { comeBack, giveUp, openRig } from './rig';
 
 const HOURS_4 = 4 * 3600;
@@ -99,17 +100,17 @@ describeOnBoth('planning messages', (context) => {
     expect(mirrored.reverse()).toEqual(['opened', 'acknowledged', 'doubled', 'acknowledged']);
   });
 
-  test('other kinds of incident are scoped and muted by their workspace', async () => {
-    const [all, limited] = [await rig.hook(), await rig.hook({ workspaces: ['ws', 'muted'] })];
+  test('other kinds of incident are scoped and muted by each workspace that they touch', async () => {
+    const limits = [{}, { workspaces: ['ws'] }, { workspaces: ['muted'] }, { workspaces: ['other'] }];
+    const hooks = await Promise.all(limits.map(rig.hook));
     await rig.mute(1000, { workspace_id: 'muted' });
     await rig.mute(1000, { workspace_id: 'ws', agent_id: 'scout' });
-    for (const workspace of ['ws', 'muted', 'other', null]) {
-      await context.db.execute(sql`insert into incidents (env, kind, started_at, opened_at, workspace_id, title, summary)
-        values (${rig.env}, 'operations', ${T0}, ${T0}, ${workspace}, 'Operations fail', '')`);
-    }
+    const defect = { error_type: 'TypeError', error_message: 'page.blocks is not iterable' };
+    await rig.fleet.send(['ws', 'muted'].map((workspace_id) => operation(0, 'error', { ...defect, workspace_id })));
+    await trackTrouble(context.db, rig.fleet.now());
     await rig.step(0);
-    const heard = (hook) => new Set(hook.bodies().map(({ data }) => data.incident.workspace_id));
-    expect([heard(all), heard(limited)]).toEqual([new Set(['ws', 'other', null]), new Set(['ws'])]);
+    const heard = hooks.map((hook) => hook.bodies().map(({ data }) => data.incident.kind));
+    expect(heard).toEqual([['defect'], ['defect'], [], []]);
   });
 
   test('the demo tells nobody', async () => {

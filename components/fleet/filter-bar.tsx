@@ -32,26 +32,29 @@ export function FilterBar({ filters, setFilters }: { filters: Filters; setFilter
         onChange={(q) => setFilters({ q })}
         className="col-span-2 md:w-72"
       />
-      {selects.map(([name, label, all, options]) => {
-        const value = filters[name];
-        const listed = value === '' || options.some(([option]) => option === value);
-        return (
-          <Select
-            key={name}
-            aria-label={label}
-            value={value}
-            onChange={(event) => setFilters({ [name]: event.target.value })}
-            className="md:w-38"
-          >
-            <option value="">{all}</option>
-            {[...options, ...(listed ? [] : named([value]))].map(([option, words]) => (
-              <option key={option} value={option}>
-                {words}
-              </option>
-            ))}
-          </Select>
-        );
-      })}
+      {/* One row on a phone, which leaves the first screen to the agents. */}
+      <div className="col-span-2 -m-1 flex gap-2 overflow-x-auto p-1 [scrollbar-width:none] md:contents">
+        {selects.map(([name, label, all, options]) => {
+          const value = filters[name];
+          const listed = value === '' || options.some(([option]) => option === value);
+          return (
+            <Select
+              key={name}
+              aria-label={label}
+              value={value}
+              onChange={(event) => setFilters({ [name]: event.target.value })}
+              className="shrink-0 max-md:max-w-40 md:w-38"
+            >
+              <option value="">{all}</option>
+              {[...options, ...(listed ? [] : named([value]))].map(([option, words]) => (
+                <option key={option} value={option}>
+                  {words}
+                </option>
+              ))}
+            </Select>
+          );
+        })}
+      </div>
       {filters.incident && (
         <Button onClick={() => setFilters({ incident: '' })} className="col-span-2">
           <span className="sr-only">Remove the filter: </span>

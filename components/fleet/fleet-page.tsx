@@ -21,8 +21,11 @@ export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
   if (fleet?.total === 0 && !welcoming) setWelcoming(true);
   return (
     <>
-      <FleetHeadline headline={headline} doubts={fleet?.doubts} filtered={populated && isFiltered(filters)} />
-      <OpenIncidents quiet={!populated} />
+      {/* Side by side where there is room, so that an incident that opens moves no row under the pointer. */}
+      <div className="grid grid-cols-1 gap-x-6 gap-y-3 lg:auto-cols-[26rem] lg:grid-flow-col">
+        <FleetHeadline headline={headline} doubts={fleet?.doubts} filtered={populated && isFiltered(filters)} />
+        <OpenIncidents />
+      </div>
       {!fleet && <Card>{error ? <Failed error={error} onRetry={refresh} /> : <Loading rows={8} />}</Card>}
       {welcoming && <Welcome publicUrl={publicUrl} onDone={populated ? () => setWelcoming(false) : undefined} />}
       {populated && <Roster />}

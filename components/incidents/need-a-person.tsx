@@ -70,7 +70,7 @@ export function NeedAPerson({ incident }: { incident: Incident }): ReactNode {
               <Answer
                 lead={`${plural(agents.length, 'agent')} gave up or stopped retrying.`}
                 tone="danger"
-                detail="Mend the cause, then restart what is listed here."
+                detail="Mend the cause, then restart them in small groups."
               />
             ) : (
               <Answer lead="None has given up" detail="or stopped retrying." />

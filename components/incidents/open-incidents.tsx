@@ -1,25 +1,23 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useNow } from '@/components/data/clock';
 import { EnvLink } from '@/components/data/env';
-import { formatCount } from '@/components/data/format';
+import { durationParts, formatCount } from '@/components/data/format';
 import { TONE_FILL, TONE_TEXT } from '@/components/ui/badge';
-import { Elapsed } from '@/components/ui/time';
 import type { Incident } from '@/lib/incidents/replies';
 import { lookOf } from './looks';
 import { useOpenIncidents, worstFirst } from './use-open-incidents';
 
-const SHOWN = 3;
-
-function Tile({ incident, className }: { incident: Incident; className?: string }): ReactNode {
+function Tile({ incident }: { incident: Incident }): ReactNode {
   const { name, tone, Icon } = lookOf(incident);
+  const [age] = durationParts(useNow() - Date.parse(incident.started_at));
   return (
     <div
       className={clsx(
-        'relative flex min-w-0 flex-1 items-center gap-2.5 rounded-lg border border-current/20 px-3 hover:border-current/50',
+        'relative flex min-w-0 grow items-center gap-2.5 rounded-lg border border-current/20 px-3 hover:border-current/50',
         TONE_FILL[tone],
         TONE_TEXT[tone],
-        className,
       )}
     >
       <Icon aria-hidden className="size-4 shrink-0 max-sm:hidden" />
@@ -29,7 +27,7 @@ function Tile({ incident, className }: { incident: Incident; className?: string 
           <EnvLink href="/incident" params={{ id: incident.id }} className="font-medium after:absolute after:inset-0">
             Incident {incident.id}
           </EnvLink>{' '}
-          · {name} · <Elapsed since={incident.started_at} />
+          · {name} · {age?.join(' ')}
         </p>
       </div>
       <ChevronRight aria-hidden className="size-4 shrink-0" />
@@ -37,31 +35,19 @@ function Tile({ incident, className }: { incident: Incident; className?: string 
   );
 }
 
-/** One row high however many are open, so that the agents stay in sight and do not move under the pointer. */
-export function OpenIncidents({ quiet }: { /** Say nothing when none is open. */ quiet: boolean }): ReactNode {
-  const { data, error } = useOpenIncidents();
-  const open = worstFirst(data?.incidents ?? []);
-  if (quiet && open.length === 0) return null;
-  const none = data ? 'No incident is open.' : error ? 'The incidents could not be read.' : 'Looking for incidents…';
+/** The worst and a count of the rest: one row high however many are open, so that the agents stay in sight. */
+export function OpenIncidents(): ReactNode {
+  const [worst, ...others] = worstFirst(useOpenIncidents().data?.incidents ?? []);
+  if (!worst) return null;
   return (
-    <section aria-label="Open incidents" className={clsx('flex h-13 gap-2', open.length === 0 && 'max-md:hidden')}>
-      {open.length === 0 && (
-        <p className="flex grow items-center rounded-lg border border-dashed px-4 text-muted">{none}</p>
-      )}
-      {open.slice(0, SHOWN).map((incident, place) => (
-        <Tile key={incident.id} incident={incident} className={clsx(place > 0 && 'max-lg:hidden')} />
-      ))}
-      {open.length > 1 && (
+    <section aria-label="Open incidents" className="flex h-13 gap-2">
+      <Tile incident={worst} />
+      {others.length > 0 && (
         <EnvLink
           href="/incidents"
-          className={clsx(
-            'flex shrink-0 items-center rounded-lg border bg-surface px-3 font-medium shadow-xs hover:bg-subtle',
-            open.length <= SHOWN && 'lg:hidden',
-          )}
+          className="flex shrink-0 items-center rounded-lg border bg-surface px-3 font-medium shadow-xs hover:bg-subtle"
         >
-          <span>
-            {formatCount(open.length)} open<span className="sr-only"> incidents</span>
-          </span>
+          {formatCount(others.length)} more<span className="sr-only"> open</span>
         </EnvLink>
       )}
     </section>

@@ -33,6 +33,7 @@ export function judgeHealing(incident: Incident, frame: Frame<{ dropped: number;
   const dropped = sum(lately, ({ row }) => row.dropped);
   const since = formatTime(lately[0]?.from ?? frame.to, frame.zone, frame.bucket === 'day' ? 'd LLL' : 'HH:mm');
   const detail = `${plural(returned, 'return')} and ${plural(dropped, 'drop')} since ${since}.`;
+  if (returned + dropped === 0) return { lead: 'No.', tone: 'danger', detail: `None has returned since ${since}.` };
   if (returned === 0) return { lead: 'No.', tone: 'danger', detail };
   // Every agent dropped once to get here, so only the drops beyond that tell of flapping.
   const during = frame.slots.filter(({ to }) => to > Date.parse(incident.started_at));

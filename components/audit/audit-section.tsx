@@ -34,7 +34,8 @@ function Entry({ entry: { at, actor, action, env, target, outcome } }: { entry: 
         <p className="flex flex-wrap gap-x-3 text-xs">
           {named.map(([field, value]) => (
             <span key={field}>
-              <span className="text-muted">{field.replaceAll('_', ' ')}</span> {value}
+              <span className="text-muted">{field.replaceAll('_', ' ')}</span>{' '}
+              {field.endsWith('_at') ? <ExactTime time={value} /> : value}
             </span>
           ))}
         </p>

@@ -17,7 +17,7 @@ export function SingleSignOn({ next = '/', failed }: { next?: string; failed?: u
       <a href={href} className={buttonClass({ size: 'lg' })}>
         Use single sign-on
       </a>
-      <p className="flex items-center gap-3 text-muted text-xs before:grow before:border-t after:grow after:border-t">
+      <p className="flex items-center gap-3 text-muted text-xs before:grow before:border-t before:opacity-30 after:grow after:border-t after:opacity-30">
         or a password
       </p>
     </>

@@ -34,7 +34,7 @@ export async function runOidcStep(context: Context, step: string, request: Reque
   if (!oidc) throw new Problem(404, 'Single sign-on is not set up. See ROLLCALL_OIDC_ISSUER.');
   if (step !== 'start' && step !== 'callback') throw new Problem(404, 'There is no such step.');
   const secret = await loadSecret(db);
-  const asked = safeNext(new URL(request.url).searchParams.get('next'));
+  let place = safeNext(new URL(request.url).searchParams.get('next'));
 
   const ask = <Result>(use: (provider: Provider) => Promise<Result>): Promise<Result> =>
     inTime(discover(oidc, publicUrl, secret).then(use)).catch((error) => {
@@ -53,14 +53,15 @@ export async function runOidcStep(context: Context, step: string, request: Reque
 
   try {
     if (step === 'start') {
-      const { url, cookies } = await ask((provider) => provider.start(asked));
+      const { url, cookies } = await ask((provider) => provider.start(place));
       return redirect(url, cookies);
     }
     const { identity, next, cookies } = await ask((provider) => provider.finish(request));
+    place = safeNext(next);
     const signedIn = await sessions.start(await admit(db, identity, oidc.domain, now));
-    return redirect(safeNext(next), [...cookies, ...signedIn]);
+    return redirect(place, [...cookies, ...signedIn]);
   } catch (error) {
     if (!(error instanceof OidcFailure)) throw error;
-    return redirect(`/sign-in?${new URLSearchParams({ failed: error.kind, next: asked })}`);
+    return redirect(`/sign-in?${new URLSearchParams({ failed: error.kind, next: place })}`);
   }
 }

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { rows } from '@/db/sql';
 import { HIDDEN } from '@/lib/auth/diagnostics';
+import { createKey } from '@/lib/auth/keys';
 import { trackIncidents } from '@/lib/incidents/track-incidents';
 import { eventsDoor } from '@/lib/ingest/events-door';
 import { ingest } from '@/lib/ingest/receive';
@@ -59,7 +60,8 @@ describeOnBoth('every route', (context) => {
 
     await observe(context.db, T0);
     for (const env of ['production', 'demo']) {
-      const origin = { env, keyId: 'key', door: 'events', time: T0 };
+      const { id } = await createKey(context.db, { name: 'Fleet', kind: 'ingest', env }, T0);
+      const origin = { env, keyId: id, door: 'events', time: T0 };
       await ingest(api.runtime, eventsDoor.decode(Buffer.from(JSON.stringify(EVENTS))), origin);
     }
     await api.runtime.intake.ledger.flush();
@@ -85,7 +87,7 @@ describeOnBoth('every route', (context) => {
     expect(telling).toEqual(
       expect.arrayContaining([
         ...['agents', 'agents/detail', 'agents/export', 'agents/timeline', 'events', 'failures', 'failures/detail'],
-        ...['incidents/[id]', 'needs', 'operations', 'outages', 'releases/compare', 'workspaces/detail'],
+        ...['incidents/[id]', 'needs', 'operations', 'outages', 'senders', 'releases/compare', 'workspaces/detail'],
       ]),
     );
     for (const format of ['csv', 'markdown']) {

@@ -3,7 +3,7 @@ import { noteSilences } from '@/lib/liveness/note-silences';
 import { observe } from '@/lib/liveness/observe';
 import { OBSERVE_EVERY_MS } from '@/lib/liveness/observed';
 import { clearCommits } from '@/lib/needs/note-needs';
-import { deliverMessages } from '@/lib/notify/deliver-messages';
+import { deliverMessages, finishDeliveries } from '@/lib/notify/deliver-messages';
 import { planMessages } from '@/lib/notify/plan-messages';
 import { pingWatchdog } from '@/lib/notify/watchdog';
 import { expireReports } from '@/lib/reports/handles';
@@ -17,6 +17,8 @@ export interface Job {
   name: string;
   everyMs: number;
   run: (runtime: Runtime) => Promise<void>;
+  /** At shutdown, for work that outlasts a run. */
+  finish?: (runtime: Runtime) => Promise<void>;
 }
 
 /** The background work. Every replica runs all of it. */
@@ -27,7 +29,7 @@ export const JOBS: Job[] = [
   { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
   { name: 'trouble', everyMs: 10 * SECOND, run: ({ db, now }) => trackTrouble(db, now()) },
   { name: 'messages', everyMs: SECOND, run: ({ db, settings, now }) => planMessages(db, settings.publicUrl, now()) },
-  { name: 'deliveries', everyMs: SECOND, run: deliverMessages },
+  { name: 'deliveries', everyMs: SECOND, run: deliverMessages, finish: finishDeliveries },
   { name: 'watchdog', everyMs: 30 * SECOND, run: pingWatchdog },
   // Ingest does this too, but two commits that store a doubt and its proof at once do not see each other's.
   { name: 'commits', everyMs: SECOND, run: ({ db, now }) => clearCommits(db, now() - MINUTE) },

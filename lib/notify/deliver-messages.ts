@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Runtime } from '@/lib/runtime';
 import { SECOND } from '@/lib/time';
 import { type Courier, createCourier } from './courier';
@@ -6,25 +5,13 @@ import { type Courier, createCourier } from './courier';
 /** Just over the time that a receiver has to answer. */
 const GRACE = 11 * SECOND;
 
-const shifts = new WeakMap<Runtime, { courier: Courier; ending: boolean }>();
+const couriers = new WeakMap<Runtime, Courier>();
 
-function beginShift(runtime: Runtime): { courier: Courier; ending: boolean } {
-  const shift = { courier: createCourier(runtime), ending: false };
-  const end = (): void => {
-    shift.ending = true;
-  };
-  process.once('SIGTERM', end).once('SIGINT', end);
-  shifts.set(runtime, shift);
-  return shift;
+/** Starts the sends that are due, and waits for none of them. */
+export function deliverMessages(runtime: Runtime): Promise<void> {
+  const courier = couriers.get(runtime) ?? createCourier(runtime);
+  couriers.set(runtime, courier);
+  return courier.dispatch();
 }
 
-/**
- * A job for every second. The server waits for a running job before it closes the database, so this one stays running
- * while sends are under way, and lets them finish if the server is told to stop.
- */
-export async function deliverMessages(runtime: Runtime): Promise<void> {
-  const shift = shifts.get(runtime) ?? beginShift(runtime);
-  await shift.courier.dispatch();
-  await Promise.race([shift.courier.idle(), sleep(SECOND, undefined, { ref: false })]);
-  if (shift.ending) await shift.courier.close(GRACE);
-}
+export const finishDeliveries = async (runtime: Runtime): Promise<void> => couriers.get(runtime)?.close(GRACE);

@@ -43,6 +43,7 @@ export function startBackground(jobs: readonly Job[], runtime: Runtime): Backgro
       const wait = Math.max(0, period - (performance.now() - began));
       await sleep(wait, undefined, { signal: stopping.signal }).catch(() => {});
     }
+    await job.finish?.(runtime).catch((err) => log.error({ err, job: job.name }, 'A background job did not finish'));
   }
 
   const loops = jobs.map(repeat);

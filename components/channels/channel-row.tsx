@@ -42,10 +42,12 @@ function Health({ failing, last_delivered_at }: Channel): ReactNode {
 
 export function ChannelRow({
   channel,
+  onTested,
   onEdit,
   onDelete,
 }: {
   channel: Channel;
+  onTested: () => void;
   onEdit: () => void;
   onDelete: () => void;
 }): ReactNode {
@@ -53,6 +55,7 @@ export function ChannelRow({
   const refresh = useRefresh();
   const { mutate, data, error, isPending } = useMutation({
     mutationFn: () => send<TestResult>('POST', `/api/v1/channels/${id}/test`),
+    onSuccess: onTested,
     onSettled: () => void refresh(),
   });
   const result = error ? { ok: false, detail: error.message } : data;

@@ -16,6 +16,7 @@ export function ChannelsSection(): ReactNode {
   const query = useApi<ChannelList>('/api/v1/channels');
   const [editing, setEditing] = useState<{ channel?: Channel } | null>(null);
   const [deleting, setDeleting] = useState<Channel | null>(null);
+  const [chosen, choose] = useState('');
   return (
     <>
       <Section
@@ -37,6 +38,7 @@ export function ChannelsSection(): ReactNode {
                   <ChannelRow
                     key={channel.id}
                     channel={channel}
+                    onTested={() => choose(String(channel.id))}
                     onEdit={() => setEditing({ channel })}
                     onDelete={() => setDeleting(channel)}
                   />
@@ -52,7 +54,7 @@ export function ChannelsSection(): ReactNode {
         {editing && <ChannelDialog {...editing} onClose={() => setEditing(null)} />}
         {deleting && <DeleteDialog channel={deleting} onClose={() => setDeleting(null)} />}
       </Section>
-      <DeliveryLog channels={query.data?.channels ?? []} />
+      <DeliveryLog channels={query.data?.channels} chosen={chosen} choose={choose} />
     </>
   );
 }

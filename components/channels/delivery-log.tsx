@@ -1,6 +1,6 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useEnv } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
 import { Pager, usePages } from '@/components/failures/pager';
@@ -10,25 +10,31 @@ import { Empty, Loaded } from '@/components/ui/states';
 import type { Channel, DeliveryList } from '@/lib/notify/replies';
 import { DeliveryRow } from './delivery-row';
 
-export function DeliveryLog({ channels }: { channels: readonly Channel[] }): ReactNode {
+interface DeliveryLogProps {
+  channels?: readonly Channel[];
+  chosen?: string;
+  choose?: (id: string) => void;
+}
+
+export function DeliveryLog({ channels = [], chosen, choose }: DeliveryLogProps): ReactNode {
   const env = useEnv();
-  const [chosen, choose] = useState('');
   // The chosen one may have been deleted.
-  const channel = channels.find(({ id }) => String(id) === chosen)?.id;
+  const shown = channels.find(({ id }) => String(id) === chosen);
+  const channel = shown?.id;
   const pages = usePages([env, channel]);
   const query = useApi<DeliveryList>('/api/v1/deliveries', { channel, cursor: pages.cursor, limit: 20 });
   return (
     <Section
       flush
       title="Delivery log"
-      description={`Messages about ${env}, newest first. Open one to see each try.`}
+      description={`${shown ? 'All of this channel’s messages, with its tests' : `Messages about incidents in ${env}`}. Open one to see each try.`}
       actions={
-        channels.length > 1 && (
+        channels.length > 0 && (
           <Select
             aria-label="Channel"
             className="max-w-56"
             value={channel ?? ''}
-            onChange={(event) => choose(event.target.value)}
+            onChange={(event) => choose?.(event.target.value)}
           >
             <option value="">All channels</option>
             {channels.map(({ id, name }) => (
@@ -46,7 +52,7 @@ export function DeliveryLog({ channels }: { channels: readonly Channel[] }): Rea
             {deliveries.length > 0 ? (
               <ul>
                 {deliveries.map((delivery) => (
-                  <DeliveryRow key={delivery.id} delivery={delivery} />
+                  <DeliveryRow key={delivery.id} delivery={delivery} env={shown ? shown.environment : env} />
                 ))}
               </ul>
             ) : (

@@ -21,7 +21,8 @@ const REASONS: Record<Delivery['reason'], string> = {
   test: 'Test',
 };
 
-export function DeliveryRow({ delivery }: { delivery: Delivery }): ReactNode {
+/** `env` is its incident's environment, where that is known. */
+export function DeliveryRow({ delivery, env }: { delivery: Delivery; env: string | null }): ReactNode {
   const { id, channel, incident_id, reason, status, created_at, next_try_at, tries } = delivery;
   const { word, tone, Icon } = STATUSES[status];
   const numbered = tries.map((one, index) => ({ ...one, number: index + 1 }));
@@ -64,8 +65,8 @@ export function DeliveryRow({ delivery }: { delivery: Delivery }): ReactNode {
             </p>
           )}
           <p className="font-mono text-muted">{id}</p>
-          {incident_id !== null && (
-            <EnvLink href="/incident" params={{ id: incident_id }} className="w-fit underline">
+          {incident_id !== null && env !== null && (
+            <EnvLink href="/incident" params={{ id: incident_id, env }} className="w-fit underline">
               Open the incident
             </EnvLink>
           )}

@@ -23,7 +23,7 @@ test('the mail form gives what the server takes', () => {
   });
   expect(CHANNEL_KINDS.email.config.parse(readForm(form, KINDS.email.fields, false))).toMatchObject({
     to: ['a@example.com', 'b@example.com'],
-    port: 465,
+    security: 'tls',
   });
 });
 

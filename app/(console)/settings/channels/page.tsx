@@ -17,7 +17,7 @@ export default async function ChannelsPage(): Promise<ReactNode> {
       <Card>
         <Empty title="Only an admin can manage channels" icon={Lock} />
       </Card>
-      <DeliveryLog channels={[]} />
+      <DeliveryLog />
     </>
   );
 }

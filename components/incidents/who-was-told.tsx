@@ -7,7 +7,7 @@ import { useMutes } from '@/components/mutes/use-mutes';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Section } from '@/components/ui/card';
 import { Loaded } from '@/components/ui/states';
-import { ExactTime, RelativeTime } from '@/components/ui/time';
+import { ExactTime } from '@/components/ui/time';
 import { DEMO_ENV } from '@/lib/auth/caller';
 import type { Incident } from '@/lib/incidents/replies';
 import type { Delivery, DeliveryList } from '@/lib/notify/replies';
@@ -47,7 +47,7 @@ function Message({ delivery }: { delivery: Delivery }): ReactNode {
         {failure && next_try_at && (
           <>
             {' '}
-            · next try <RelativeTime time={next_try_at} />
+            · next at <ExactTime time={next_try_at} pattern="HH:mm:ss" />
           </>
         )}
       </p>

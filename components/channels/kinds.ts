@@ -68,7 +68,7 @@ export const KINDS: Record<Kind, { label: string; fields: KindField[] }> = {
         name: 'security',
         label: 'Security',
         type: 'choice',
-        choices: { '': 'TLS on port 465, otherwise STARTTLS', starttls: 'STARTTLS', tls: 'TLS', none: 'None' },
+        choices: { '': 'Chosen by the port', starttls: 'STARTTLS', tls: 'TLS', none: 'None' },
       },
       { name: 'port', label: 'Port', type: 'number', hint: 'Left empty: 587 for STARTTLS, 465 for TLS, 25 for none.' },
       { name: 'username', label: 'User name', type: 'text' },

@@ -3,7 +3,7 @@
 import { ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '@/components/data/use-api';
-import { Pager, usePages } from '@/components/failures/pager';
+import { Pager, usePages } from '@/components/lists/pager';
 import { Badge } from '@/components/ui/badge';
 import { Section } from '@/components/ui/card';
 import { SearchInput } from '@/components/ui/search-input';

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { useEnv } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
-import { Pager, usePages } from '@/components/failures/pager';
+import { Pager, usePages } from '@/components/lists/pager';
 import { Section } from '@/components/ui/card';
 import { Select } from '@/components/ui/select';
 import { Empty, Loaded } from '@/components/ui/states';

@@ -1,9 +1,9 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Section } from '@/components/ui/card';
+import { CountLink } from '@/components/ui/count-link';
 import { sum } from '@/lib/collections';
 import type { FailureDetail } from '@/lib/failures/replies';
-import { CountLink } from './count-link';
 
 interface BreakdownProps {
   title: string;

@@ -3,17 +3,17 @@
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { FilteredPage } from '@/components/filters/filtered-page';
+import { useLinks } from '@/components/filters/use-links';
 import { useView, type View } from '@/components/filters/use-view';
+import { useViewApi } from '@/components/filters/use-view-api';
 import { Section } from '@/components/ui/card';
+import { Reading } from '@/components/ui/reading';
+import { Unnamed } from '@/components/ui/unnamed';
 import type { FailureDetail } from '@/lib/failures/replies';
 import { Breakdown } from './breakdown';
 import { Occurrences } from './occurrences';
-import { Reading } from './reading';
 import { Samples } from './samples';
 import { StatusCard } from './status-card';
-import { Unnamed } from './unnamed';
-import { useLinks } from './use-links';
-import { useViewApi } from './use-view-api';
 
 export function FailurePage(): ReactNode {
   const view = useView({});

@@ -3,18 +3,18 @@
 import type { ReactNode } from 'react';
 import { QuietNotice } from '@/components/connect/quiet-notice';
 import { ChoiceFilter } from '@/components/filters/choice-filter';
+import { CountFilter } from '@/components/filters/count-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
+import { useLinks } from '@/components/filters/use-links';
 import { useView, type View } from '@/components/filters/use-view';
+import { useViewApi } from '@/components/filters/use-view-api';
+import { Pager, usePages } from '@/components/lists/pager';
 import { Section } from '@/components/ui/card';
+import { Reading } from '@/components/ui/reading';
 import type { FailureList } from '@/lib/failures/replies';
 import { CLASSES, FAULTS, type FailureClass, GROUP_STATUSES } from '@/lib/failures/vocabulary';
-import { CountFilter } from './count-filter';
 import { GroupTable } from './group-table';
 import { CLASS_LOOKS, STATUS_NAMES } from './looks';
-import { Pager, usePages } from './pager';
-import { Reading } from './reading';
-import { useLinks } from './use-links';
-import { useViewApi } from './use-view-api';
 
 const PATH = '/api/v1/failures';
 const PAGE = 15;

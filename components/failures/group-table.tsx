@@ -1,15 +1,15 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/components/data/format';
+import type { Links } from '@/components/filters/use-links';
+import { useHeldOrder } from '@/components/lists/use-held-order';
+import { CountLink } from '@/components/ui/count-link';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { RelativeTime } from '@/components/ui/time';
 import type { FailureGroup } from '@/lib/failures/replies';
 import { ClassBadge, StatusBadge } from './badges';
-import { CountLink } from './count-link';
 import { CLASS_LOOKS } from './looks';
 import { Sparkline } from './sparkline';
-import { useHeldOrder } from './use-held-order';
-import type { Links } from './use-links';
 
 const WIDE = 'max-lg:hidden';
 

@@ -1,6 +1,6 @@
 import { Bug, CloudLightning, Gauge, Hand, UserRoundX } from 'lucide-react';
+import type { Look } from '@/components/ui/count-tile';
 import type { FailureClass, GroupStatus } from '@/lib/failures/vocabulary';
-import type { Look } from './count-filter';
 
 export const CLASS_LOOKS: Record<FailureClass, Look & { color: string; meaning: string }> = {
   defect: {

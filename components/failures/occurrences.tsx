@@ -2,13 +2,13 @@ import type { ReactNode } from 'react';
 import { CountChart } from '@/components/charts/count-chart';
 import { toFrame } from '@/components/charts/slots';
 import { formatCount } from '@/components/data/format';
+import type { Links } from '@/components/filters/use-links';
 import { Section } from '@/components/ui/card';
+import { CountLink } from '@/components/ui/count-link';
+import { Fact } from '@/components/ui/fact';
 import { RelativeTime } from '@/components/ui/time';
 import type { FailureDetail } from '@/lib/failures/replies';
-import { CountLink } from './count-link';
-import { Fact } from './fact';
 import { CLASS_LOOKS } from './looks';
-import type { Links } from './use-links';
 
 export function Occurrences({ detail, zone, links }: { detail: FailureDetail; zone: string; links: Links }): ReactNode {
   const { group, starts } = detail;

@@ -4,7 +4,7 @@ import { BellOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
-import { Pager, usePages } from '@/components/failures/pager';
+import { Pager, usePages } from '@/components/lists/pager';
 import { useMutes } from '@/components/mutes/use-mutes';
 import { buttonClass } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';

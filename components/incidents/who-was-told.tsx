@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { plural } from '@/components/data/format';
 import { useApi } from '@/components/data/use-api';
-import { Pager, usePages } from '@/components/failures/pager';
+import { Pager, usePages } from '@/components/lists/pager';
 import { useMutes } from '@/components/mutes/use-mutes';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Section } from '@/components/ui/card';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { CountLink } from '@/components/failures/count-link';
-import type { Links } from '@/components/failures/use-links';
+import type { Links } from '@/components/filters/use-links';
 import { Section } from '@/components/ui/card';
+import { CountLink } from '@/components/ui/count-link';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { ExactTime, RelativeTime } from '@/components/ui/time';
 import type { WorkspaceDetail } from '@/lib/workspaces/replies';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/components/data/format';
-import { CountLink } from '@/components/failures/count-link';
-import { Fact } from '@/components/failures/fact';
-import type { Links } from '@/components/failures/use-links';
+import type { Links } from '@/components/filters/use-links';
 import { Section } from '@/components/ui/card';
+import { CountLink } from '@/components/ui/count-link';
+import { Fact } from '@/components/ui/fact';
 import { Empty } from '@/components/ui/states';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { OPERATION_OUTCOMES } from '@/lib/events/vocabulary';

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Params } from '@/components/data/url';
-import type { Links } from '@/components/failures/use-links';
+import type { Links } from '@/components/filters/use-links';
 import { TONE_TEXT } from '@/components/ui/badge';
 import { FAULTS } from '@/lib/failures/vocabulary';
 import type { Workspace } from '@/lib/workspaces/replies';

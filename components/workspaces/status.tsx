@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { CircleAlert, CircleCheck, CircleDashed, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Look } from '@/components/failures/count-filter';
 import { TONE_TEXT } from '@/components/ui/badge';
+import type { Look } from '@/components/ui/count-tile';
 import type { Status } from '@/lib/workspaces/vocabulary';
 
 export const STATUS_LOOKS: Record<Status, Look> = {

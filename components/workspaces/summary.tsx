@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/components/data/format';
-import type { Links } from '@/components/failures/use-links';
+import type { Links } from '@/components/filters/use-links';
 import { CARD, Section } from '@/components/ui/card';
 import { StateBadge } from '@/components/ui/state-badge';
 import { STATES } from '@/lib/liveness/vocabulary';

@@ -1,8 +1,8 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { CountLink } from '@/components/failures/count-link';
-import { useHeldOrder } from '@/components/failures/use-held-order';
-import type { Links } from '@/components/failures/use-links';
+import type { Links } from '@/components/filters/use-links';
+import { useHeldOrder } from '@/components/lists/use-held-order';
+import { CountLink } from '@/components/ui/count-link';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { faultsOf } from '@/lib/workspaces/judge';
 import type { Workspace } from '@/lib/workspaces/replies';

@@ -2,14 +2,14 @@
 
 import type { ReactNode } from 'react';
 import { QuietNotice } from '@/components/connect/quiet-notice';
-import { CountFilter } from '@/components/failures/count-filter';
-import { Pager, usePages } from '@/components/failures/pager';
-import { Reading } from '@/components/failures/reading';
-import { useLinks } from '@/components/failures/use-links';
-import { useViewApi } from '@/components/failures/use-view-api';
+import { CountFilter } from '@/components/filters/count-filter';
 import { FilteredPage } from '@/components/filters/filtered-page';
+import { useLinks } from '@/components/filters/use-links';
 import { useView } from '@/components/filters/use-view';
+import { useViewApi } from '@/components/filters/use-view-api';
+import { Pager, usePages } from '@/components/lists/pager';
 import { Card } from '@/components/ui/card';
+import { Reading } from '@/components/ui/reading';
 import { SearchInput } from '@/components/ui/search-input';
 import { Empty } from '@/components/ui/states';
 import type { WorkspaceList } from '@/lib/workspaces/replies';

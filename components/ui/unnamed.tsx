@@ -1,8 +1,8 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { buttonClass } from '@/components/ui/button';
-import { Card } from '@/components/ui/card';
-import { Empty } from '@/components/ui/states';
+import { buttonClass } from './button';
+import { Card } from './card';
+import { Empty } from './states';
 
 /** In place of a page whose link does not say what to show. */
 export function Unnamed({ noun, list }: { noun: string; list: string }): ReactNode {

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Card } from '@/components/ui/card';
-import { Failed, Loading } from '@/components/ui/states';
+import { Card } from './card';
+import { Failed, Loading } from './states';
 
 interface ReadingProps<Data> {
   query: { data: Data | undefined; error: Error | null; isPlaceholderData: boolean; refetch: () => unknown };

@@ -1,7 +1,7 @@
 import { useHref } from '@/components/data/env';
 import type { Params } from '@/components/data/url';
-import type { View } from '@/components/filters/use-view';
 import { iso, type Range } from '@/lib/time';
+import type { View } from './use-view';
 
 /** A link that keeps the page's workspace, release and zone, and its range unless `part` narrows that. */
 export type Links = (path: string, params?: Params, part?: Range) => string;

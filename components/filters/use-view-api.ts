@@ -2,11 +2,11 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { serverNow } from '@/components/data/clock';
 import type { ApiError } from '@/components/data/request';
 import type { Params } from '@/components/data/url';
-import { resolveRange } from '@/components/filters/range';
-import { useRangeApi } from '@/components/filters/use-range-api';
-import type { View } from '@/components/filters/use-view';
 import { bucketFor } from '@/components/recovery/bucket';
 import { SECOND } from '@/lib/time';
+import { resolveRange } from './range';
+import { useRangeApi } from './use-range-api';
+import type { View } from './use-view';
 
 /** A live read of `path` with the view's range, zone and filters. */
 export function useViewApi<Reply>(view: View, path: string, params?: Params): UseQueryResult<Reply, ApiError> {

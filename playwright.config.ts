@@ -5,8 +5,8 @@ export default defineConfig({
   testDir: 'tests/browser',
   testMatch: '*.spec.ts',
   globalSetup: './tests/support/playwright-setup.ts',
-  // Each spec runs a server beside the browser, and some watch real deadlines pass.
-  workers: 1,
+  // Each spec has a server of its own, and spends much of its time waiting for real deadlines to pass.
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

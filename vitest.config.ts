@@ -11,6 +11,8 @@ export default defineConfig({
   test: {
     include: ['tests/**/*.test.{ts,tsx}'],
     globalSetup: 'tests/support/vitest-setup.ts',
+    // Many tests wait on a process or a socket, so more of them run than there are cores.
+    maxWorkers: 3,
     // Generous, since these only end a hang and a loaded machine must not trip them.
     testTimeout: 120_000,
     hookTimeout: 120_000,

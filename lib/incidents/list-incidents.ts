@@ -33,7 +33,11 @@ export async function listIncidents(
     equals(sql`kind`, query.kind),
     from === undefined ? undefined : sql`resolved_at is null or resolved_at >= ${from}`,
     to === undefined ? undefined : sql`started_at < ${to}`,
-    agent_id ? holdsAgent : workspace_id ? sql`workspace_id = ${workspace_id} or ${holdsAgent}` : undefined,
+    agent_id
+      ? holdsAgent
+      : workspace_id
+        ? sql`id in (select incident from troubles where workspace_id = ${workspace_id}) or ${holdsAgent}`
+        : undefined,
     before === undefined ? undefined : sql`id < ${before}::bigint`,
   );
   const found = await readIncidents(db, sql`where ${matching} order by id desc limit ${query.limit + 1}`, now);

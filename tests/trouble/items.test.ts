@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { rows } from '@/db/sql';
 import { createKey, revokeKey } from '@/lib/auth/keys';
 import { resolveFailure } from '@/lib/failures/resolve-failure';
+import { listIncidents } from '@/lib/incidents/list-incidents';
 import { trackIncidents } from '@/lib/incidents/track-incidents';
 import { settleNeed } from '@/lib/needs/settle';
 import { dismissSender } from '@/lib/senders/dismiss-sender';
@@ -29,6 +30,8 @@ describeOnBoth('defects, needs and quiet senders', (context) => {
     expect(JSON.stringify(incident)).not.toContain('payroll');
     const spread = await rig.look(90_000, bug(90_000, { workspace_id: 'next' }));
     expect(spread).toMatchObject([{ title: 'New defect: TypeError in 2 workspaces', size: 1, workspace_id: null }]);
+    const inWorkspace = await listIncidents(rig.db, rig.env, { workspace_id: 'next', limit: 10 }, rig.now());
+    expect(inWorkspace.incidents).toMatchObject([{ id: incident.id }]);
 
     await resolveFailure(rig.db, rig.env, incident.path.split('=')[1], { release: '1.1', by: 'Admin', at: rig.now() });
     expect(await rig.look(90_010, bug(90_010))).toMatchObject([RESOLVED]);

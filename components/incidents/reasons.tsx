@@ -10,7 +10,7 @@ function Column({ name, reasons, timed }: { name: string; reasons: ReasonCount[]
       <h3 className="border-b pb-1 font-medium text-muted text-xs">{name}</h3>
       <ul aria-label={name} className="mt-2 grid gap-2">
         {reasons.map(({ reason, http_status, count, first_at }) => (
-          <li key={JSON.stringify([reason, http_status])}>
+          <li key={JSON.stringify([reason, http_status, count, first_at])}>
             <p className="wrap-anywhere font-medium">{formatCause(reason, http_status) || 'Silence, or no reason'}</p>
             <p className="text-muted text-xs">
               {plural(count, 'agent')}

@@ -15,7 +15,7 @@ async function startDemo() {
 }
 
 const eventually = (read) => expect.poll(read, { timeout: 60_000, interval: 500 });
-const FLAPPING = 'tester-11';
+const FLAPPING = 'triage-12';
 
 async function expectCleanStop(server) {
   expect(await server.stop()).toBe(0);

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { MIGRATIONS_FOLDER } from '@/db/migrate';
 import { openDatabase } from '@/db/open';
+import { ROOT } from '../../scripts/child.mjs';
 
-const modules = fileURLToPath(new URL('../../node_modules', import.meta.url));
+const modules = join(ROOT, 'node_modules');
 
 /** Fills a data folder with a migrated, empty database. Making one takes seconds, so a copy is kept between runs. */
 export async function copyEmbeddedTemplate(dataDir: string): Promise<void> {

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isBuilt } from '../../scripts/build.mjs';
 import { ROOT } from '../../scripts/child.mjs';
+import { copyEmbeddedTemplate } from './embedded-template';
 import { freePort } from './ports';
 
 export const INGEST_KEY = 'ingest-key-for-the-tests-only';
@@ -43,6 +44,7 @@ export async function spawnRollcall({ env = {}, args = [], npm = false }: Option
   const port = Number(env.PORT) || (await freePort());
   // A folder and settings of its own, so that a developer's .env and real database play no part.
   const cwd = mkdtempSync(join(tmpdir(), 'rollcall-server-'));
+  if (!env.DATABASE_URL && !env.ROLLCALL_DATA_DIR) await copyEmbeddedTemplate(join(cwd, '.rollcall'));
   const inherited = Object.entries(process.env).filter(([name]) => !/^(ROLLCALL_|VITEST|TEST$|FORCE_COLOR)/.test(name));
   const child = spawn(
     npm ? 'npm' : process.execPath,

@@ -7,7 +7,7 @@ import { delimiter, join } from 'node:path';
 import postgres from 'postgres';
 import { freePort } from './ports';
 
-function findBinaries(): string | undefined {
+export function findBinaries(): string | undefined {
   const debian = '/usr/lib/postgresql';
   const versions = existsSync(debian) ? readdirSync(debian).filter((version) => Number(version) >= 15) : [];
   return [
@@ -25,7 +25,7 @@ function unprivileged(): { uid: number; gid: number } | undefined {
 }
 
 /** Starts a throw-away PostgreSQL, or returns null if none is installed. */
-export async function startPostgres(): Promise<{ url: string; stop(): Promise<void> } | null> {
+export async function startPostgres({ durable = false } = {}): Promise<{ url: string; stop(): Promise<void> } | null> {
   const binaries = findBinaries();
   if (!binaries) return null;
   const folder = mkdtempSync(join(tmpdir(), 'rollcall-postgres-'));
@@ -36,7 +36,7 @@ export async function startPostgres(): Promise<{ url: string; stop(): Promise<vo
   execFileSync(join(binaries, 'initdb'), init, { ...options, stdio: 'pipe' });
 
   const port = await freePort();
-  const config = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'fsync=off'];
+  const config = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', `fsync=${durable ? 'on' : 'off'}`];
   const args = ['-D', folder, ...[...config, 'max_connections=300'].flatMap((line) => ['-c', line])];
   const server = spawn(join(binaries, 'postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(server, 'exit');

@@ -19,7 +19,12 @@ export function during(ms: number, make: () => unknown): Load['next'] {
 }
 
 /** Posts over bare sockets, since `fetch` would take as much of the machine as the server does. Counts what was accepted. */
-export async function post({ port, key, connections, next }: Load): Promise<{ accepted: number; perSecond: number; p99: number }> {
+export async function post({
+  port,
+  key,
+  connections,
+  next,
+}: Load): Promise<{ accepted: number; perSecond: number; p99: number }> {
   const head = `POST /api/v1/events HTTP/1.1\r\nhost: bench\r\nauthorization: Bearer ${key}\r\ncontent-length: `;
   const waits: number[] = [];
   let accepted = 0;

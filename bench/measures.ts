@@ -13,7 +13,11 @@ const SHORT_INTERVAL = 5 * SECOND;
 export const send = ({ port }: Rollcall, connections: number, next: Load['next']): ReturnType<typeof post> =>
   post({ port, key: INGEST_KEY, connections, next });
 
-export async function sendBatches(server: Rollcall, events: number, make: Parameters<typeof batchOf>[0]): Promise<void> {
+export async function sendBatches(
+  server: Rollcall,
+  events: number,
+  make: Parameters<typeof batchOf>[0],
+): Promise<void> {
   let left = events / 1000;
   await send(server, 3, () => (left-- > 0 ? batchOf(make) : undefined));
 }

@@ -18,7 +18,9 @@ const times = (value: number, yardstick: number): string => `${(value / yardstic
 const row = (work: string, result: string): void => console.log(`| ${work} | ${result} |`);
 
 async function withServer(databaseUrl: string, use: (server: Rollcall) => Promise<void>): Promise<void> {
-  const server = await startRollcall({ env: { DATABASE_URL: databaseUrl, ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY } });
+  const server = await startRollcall({
+    env: { DATABASE_URL: databaseUrl, ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY },
+  });
   try {
     await sendBatches(server, AGENTS, () => heartbeat());
     await send(server, 64, during(RUN_MS / 2, heartbeat));
@@ -30,10 +32,20 @@ async function withServer(databaseUrl: string, use: (server: Rollcall) => Promis
 
 async function beats(server: Rollcall, connections: number, work: string, yardstick: number): Promise<void> {
   const { perSecond, p99 } = await send(server, connections, during(RUN_MS, heartbeat));
-  row(`${work}, ${connections} connections`, `${whole(perSecond)} a second; ${times(perSecond, yardstick)} pgbench; p99 ${whole(p99)} ms`);
+  row(
+    `${work}, ${connections} connections`,
+    `${whole(perSecond)} a second; ${times(perSecond, yardstick)} pgbench; p99 ${whole(p99)} ms`,
+  );
 }
 
-const batchRate = async (server: Rollcall): Promise<number> => (await send(server, 3, during(RUN_MS, () => batchOf(mixed)))).perSecond;
+const batchRate = async (server: Rollcall): Promise<number> =>
+  (
+    await send(
+      server,
+      3,
+      during(RUN_MS, () => batchOf(mixed)),
+    )
+  ).perSecond;
 
 async function longReads(server: Rollcall): Promise<number[]> {
   const waits: number[] = [];
@@ -42,7 +54,9 @@ async function longReads(server: Rollcall): Promise<number[]> {
 }
 
 async function measure(postgresUrl: string, events: number): Promise<void> {
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, ${whole(AGENTS)} agents\n\n| Work | Result |\n|---|---|`);
+  console.log(
+    `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}, ${whole(AGENTS)} agents\n\n| Work | Result |\n|---|---|`,
+  );
   const { oneRow, unnest } = await measureYardsticks(await createDatabase(postgresUrl), RUN_MS);
   row('yardstick: pgbench, one-row INSERT', `${whole(oneRow)} a second`);
   row('yardstick: INSERT … unnest', `${whole(unnest)} a second`);
@@ -61,11 +75,17 @@ async function measure(postgresUrl: string, events: number): Promise<void> {
     const few = await longReads(server);
     await fill(server, events * 0.9);
     for (const [index, wait] of (await longReads(server)).entries()) {
-      row(`GET ${LONG_READS[index]}, 90 days, ${whole(events)} events`, `p95 ${whole(wait)} ms; ${times(wait, few[index] ?? 0)} that with a tenth`);
+      row(
+        `GET ${LONG_READS[index]}, 90 days, ${whole(events)} events`,
+        `p95 ${whole(wait)} ms; ${times(wait, few[index] ?? 0)} that with a tenth`,
+      );
     }
     const full = await batchRate(server);
     row(`batches after ${whole(events)} events`, `${whole(full)} a second; ${times(full, empty)} the rate before`);
-    row('all agents fall silent', `listed, in one incident, ${(await failAll(server)).toFixed(1)} s after the last deadline`);
+    row(
+      'all agents fall silent',
+      `listed, in one incident, ${(await failAll(server)).toFixed(1)} s after the last deadline`,
+    );
     const kilobytes = execFileSync('ps', ['-o', 'rss=', '-p', String(server.child.pid)], { encoding: 'utf8' });
     row('server memory at the end', `${whole(Number(kilobytes) / 1024)} MB`);
   });

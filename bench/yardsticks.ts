@@ -17,7 +17,10 @@ export async function measureYardsticks(url: string, ms: number): Promise<{ oneR
   const sql = postgres(url, { max: 1, onnotice: () => {} });
   await sql.unsafe(TABLE);
   const args = ['-n', '-c32', '-j2', `-T${ms / 1000}`, '-f-', url];
-  const report = execFileSync(join(findBinaries() ?? '', 'pgbench'), args, { input: ONE_ROW, encoding: 'utf8' });
+  const report = execFileSync(join(findBinaries('pgbench') ?? '', 'pgbench'), args, {
+    input: ONE_ROW,
+    encoding: 'utf8',
+  });
 
   await sql.unsafe(TABLE);
   let rows = 0;

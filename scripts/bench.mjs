@@ -12,7 +12,15 @@ try {
   const { build } = await import('esbuild');
   // One folder below the root, like the scripts in it, which find the root from their own address.
   const outfile = join(ROOT, 'dist', 'bench.mjs');
-  await build({ absWorkingDir: ROOT, entryPoints: ['bench/run.ts'], outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['bench/run.ts'],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
   await import(pathToFileURL(outfile).href);
 } catch (error) {
   fail(error);

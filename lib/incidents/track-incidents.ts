@@ -10,6 +10,7 @@ import { updateFactors } from './update-factors';
 const GATHER_FOR = 5 * MINUTE;
 const STEADY_FOR = 2 * MINUTE;
 const FACTORS_EVERY = 10 * SECOND;
+const LARGE = 256;
 const TRACKING_LOCK = 7_265_003;
 
 /** Gathers agents that have gone down into incidents, and resolves those whose agents are all back. */
@@ -42,7 +43,7 @@ async function gather(tx: Db, agents: SQL, now: number): Promise<void> {
   const fallen = await rows<{ id: number; env: string }>(
     tx,
     sql`select id, env from ${agents} where rank in (${rank('stuck')}, ${rank('silent')}) and live
-          and not exists (select from members where agent = agents.id and left_at is null)`,
+          and id not in (select agent from members where left_at is null)`,
   );
   for (const [env, own] of groupBy(fallen, (agent) => agent.env)) {
     const id = await gatheringIncident(tx, env, now);
@@ -55,8 +56,16 @@ async function gather(tx: Db, agents: SQL, now: number): Promise<void> {
         'int',
       )})
       on conflict (incident, agent) do update set left_at = null, left_rank = null`);
-    await tx.execute(sql`update incidents set factors_at = null,
-      (size, started_at) = (select count(*), least(min(down_at), opened_at) from members where incident = ${id}) where id = ${id}`);
+    const [grown] = await rows<{ size: number }>(
+      tx,
+      sql`update incidents set factors_at = null,
+      (size, started_at) = (select count(*), least(min(down_at), opened_at) from members where incident = ${id}) where id = ${id}
+      returning size`,
+    );
+    // These tables fill within seconds, long before autovacuum looks. Planned as if still empty, their joins take minutes.
+    const size = grown?.size ?? 0;
+    const hasDoubled = Math.floor(Math.log2(size)) > Math.floor(Math.log2(size - own.length));
+    if (size >= LARGE && hasDoubled) await tx.execute(sql`analyze (skip_locked) members, outages`);
   }
 }
 

@@ -7,14 +7,15 @@ import { delimiter, join } from 'node:path';
 import postgres from 'postgres';
 import { freePort } from './ports';
 
-export function findBinaries(): string | undefined {
+/** The folder that holds all of these programs. */
+export function findBinaries(...names: string[]): string | undefined {
   const debian = '/usr/lib/postgresql';
   const versions = existsSync(debian) ? readdirSync(debian).filter((version) => Number(version) >= 15) : [];
   return [
     ...(process.env.PATH ?? '').split(delimiter),
     ...versions.map((version) => join(debian, version, 'bin')),
     ...(process.env.CONDA_PREFIX ? [join(process.env.CONDA_PREFIX, 'bin')] : []),
-  ].find((folder) => ['initdb', 'postgres'].every((name) => existsSync(join(folder, name))));
+  ].find((folder) => names.every((name) => existsSync(join(folder, name))));
 }
 
 /** PostgreSQL refuses to run as root. */
@@ -26,7 +27,7 @@ function unprivileged(): { uid: number; gid: number } | undefined {
 
 /** Starts a throw-away PostgreSQL, or returns null if none is installed. */
 export async function startPostgres({ durable = false } = {}): Promise<{ url: string; stop(): Promise<void> } | null> {
-  const binaries = findBinaries();
+  const binaries = findBinaries('initdb', 'postgres');
   if (!binaries) return null;
   const folder = mkdtempSync(join(tmpdir(), 'rollcall-postgres-'));
   const user = unprivileged();
@@ -36,7 +37,12 @@ export async function startPostgres({ durable = false } = {}): Promise<{ url: st
   execFileSync(join(binaries, 'initdb'), init, { ...options, stdio: 'pipe' });
 
   const port = await freePort();
-  const config = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', `fsync=${durable ? 'on' : 'off'}`];
+  const config = [
+    `port=${port}`,
+    'listen_addresses=127.0.0.1',
+    'unix_socket_directories=',
+    `fsync=${durable ? 'on' : 'off'}`,
+  ];
   const args = ['-D', folder, ...[...config, 'max_connections=300'].flatMap((line) => ['-c', line])];
   const server = spawn(join(binaries, 'postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
   const exited = once(server, 'exit');

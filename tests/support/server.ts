@@ -49,7 +49,15 @@ export async function spawnRollcall({ env = {}, args = [], npm = false }: Option
   const child = spawn(
     npm ? 'npm' : process.execPath,
     npm ? ['start', '--prefix', ROOT] : [join(ROOT, 'scripts/rollcall.mjs'), ...args],
-    { cwd, env: { ...Object.fromEntries(inherited), DATABASE_URL: '', PORT: String(port), ...env } },
+    {
+      cwd,
+      env: {
+        ...Object.fromEntries(inherited),
+        DATABASE_URL: '',
+        PORT: String(port),
+        ...env,
+      } as Options['env'] as NodeJS.ProcessEnv,
+    },
   );
   let output = '';
   for (const stream of [child.stdout, child.stderr]) {

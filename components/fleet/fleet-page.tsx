@@ -23,7 +23,11 @@ export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
     <>
       {/* Side by side where there is room, so that an incident that opens moves no row under the pointer. */}
       <div className="grid grid-cols-1 gap-x-6 gap-y-3 lg:auto-cols-[26rem] lg:grid-flow-col">
-        <FleetHeadline headline={headline} doubts={fleet?.doubts} filtered={populated && isFiltered(filters)} />
+        <FleetHeadline
+          headline={headline}
+          doubts={headline?.level === 'warn' ? fleet?.doubts : undefined}
+          filtered={populated && isFiltered(filters)}
+        />
         <OpenIncidents />
       </div>
       {!fleet && <Card>{error ? <Failed error={error} onRetry={refresh} /> : <Loading rows={8} />}</Card>}

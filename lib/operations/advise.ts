@@ -12,6 +12,8 @@ export interface Story {
   settled?: { result: Result; at: number };
   /** An attempt that retention has since dropped showed the commit. */
   cleared?: boolean;
+  /** It begins so near the edge of what is kept that earlier attempts may be gone. */
+  cutOff?: boolean;
 }
 
 const INSPECT = [
@@ -20,7 +22,7 @@ const INSPECT = [
 ];
 
 /** The verdict of the first rule that fits. */
-export function advise({ attempts, settled, cleared }: Story): Advice {
+export function advise({ attempts, settled, cleared, cutOff }: Story): Advice {
   const latest = attempts.at(-1)?.event as Operation;
   const remedy = remedyFor(latest);
   const kind = classOf(latest);
@@ -54,6 +56,11 @@ export function advise({ attempts, settled, cleared }: Story): Advice {
       ? 'is a write, and nothing shows that it did not commit'
       : 'does not say whether it writes';
     return say('inspect_first', `${which} ${why}.`, INSPECT);
+  }
+
+  if (cutOff && !settled && latest.mutating !== false) {
+    const steps = ['Look at the workspace itself, and send it again only if the change is missing.'];
+    return say('inspect_first', 'Earlier attempts may be past retention, and may have written.', steps);
   }
 
   const harmless = settled ? 'A person found that nothing was committed.' : 'Nothing was written.';

@@ -5,12 +5,14 @@ import { groupBy } from '@/lib/collections';
 import type { StoredEvent } from '@/lib/events/replies';
 import { classOf } from '@/lib/failures/classify';
 import { type NeedRow, toSettlement } from '@/lib/needs/need-rows';
-import { iso } from '@/lib/time';
+import { HOUR, iso } from '@/lib/time';
 import { advise } from './advise';
 import { type AttemptRow, parseRef, toAttempt, wroteOf } from './attempt';
 import type { OperationStory } from './replies';
 
 const MAX_ATTEMPTS = 100;
+/** How far apart two attempts of one operation are taken to lie at most. */
+const RETRIES_SPAN = HOUR;
 
 export interface OperationName {
   workspace_id: string;
@@ -87,11 +89,13 @@ function tell(
   const word = need?.result && need.settled_at !== null ? { result: need.result, at: need.settled_at } : undefined;
   // Attempts made after an old "not committed" may have been dropped, and may have written.
   const settled = word?.result === 'not_committed' && word.at < horizon ? undefined : word;
+  const { operationId = null } = parseRef(ref);
+  const cutOff = operationId !== null && stored.some(({ time }) => time < horizon + RETRIES_SPAN);
   return {
-    operation_id: parseRef(ref).operationId ?? null,
+    operation_id: operationId,
     ref,
     workspace_id,
-    advice: advise({ attempts, settled, cleared: need?.cleared_at != null }),
+    advice: advise({ attempts, settled, cutOff, cleared: need?.cleared_at != null }),
     events: attempts.map(({ event, time }) => ({ ...event, time: iso(time) })),
     readings: attempts.map(({ event, fingerprint }) => ({
       wrote: wroteOf(event),

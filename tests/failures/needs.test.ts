@@ -142,6 +142,21 @@ describeOnBoth('operations and what needs a person', (context) => {
     expect(await find({ id: 'op' })).toMatchObject([{ advice: { verdict: 'safe_to_retry' } }]);
   });
 
+  test('a write whose first attempt retention has dropped is not called safe', async () => {
+    fleet = await openFleet(await context.open());
+    const midnight = -12 * 3600;
+    const write = { operation_id: 'op', mutating: true, error_retryable: true };
+    await fleet.send([
+      operation(midnight - 5, 'rejected', write),
+      operation(midnight + 5, 'rejected', { ...write, commit_state: 'not_committed' }),
+    ]);
+    await fleet.runUntil(fleet.settings.eventDays * 86_400);
+    await applyRetention(fleet.db, fleet.settings, fleet.now());
+    expect(await find({ id: 'op' })).toMatchObject([
+      { advice: { verdict: 'inspect_first' }, readings: [{ wrote: 'nothing' }] },
+    ]);
+  });
+
   test('items outlive retention, with their story', async () => {
     await fleet.send([doubt(-9, { correlation_id: 'c' }), status(-5, { a: 'Prepared' })]);
     await fleet.runUntil(500 * 86_400);

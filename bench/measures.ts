@@ -71,5 +71,5 @@ export async function failAll(server: Rollcall): Promise<number> {
     if (counts.silent === AGENTS && incidents[0]?.size === AGENTS) return (Date.now() - deadline) / SECOND;
     await sleep(250);
   }
-  return Number.POSITIVE_INFINITY;
+  throw new Error(`After a minute the agents were not all in one incident:\n${server.output()}`);
 }

@@ -15,11 +15,14 @@ type ColumnType = 'text' | 'json' | 'int' | 'bigint' | 'boolean' | 'uuid' | 'flo
 type Cell = string | number | boolean | null | undefined;
 export type Columns<Item> = Record<string, [ColumnType, (item: Item) => Cell]>;
 
-/** One array parameter. Written as a literal, so that the drivers' own array handling plays no part. */
+/**
+ * One array parameter. Written as a literal, so that the drivers' own array handling plays no part.
+ * Never cast it by way of `text`: that is no constant, and a filter would parse it anew for every row.
+ */
 export function array(cells: readonly Cell[], type: ColumnType): SQL {
   // JSON is full of quotes, which are costly to escape, but never holds a raw control character.
   if (type === 'json') return sql`(string_to_array(${`${cells.join('\x1f')}\x1f`}, chr(31), ''))[1:${cells.length}]`;
-  return sql`${arrayLiteral(cells)}::text::${sql.raw(type)}[]`;
+  return sql`${arrayLiteral(cells)}::${sql.raw(type)}[]`;
 }
 
 export function arrayLiteral(cells: readonly Cell[]): string {

@@ -62,10 +62,10 @@ async function gather(tx: Db, agents: SQL, now: number): Promise<void> {
       (size, started_at) = (select count(*), least(min(down_at), opened_at) from members where incident = ${id}) where id = ${id}
       returning size`,
     );
-    // These tables fill within seconds, long before autovacuum looks. Planned as if still empty, their joins take minutes.
+    // The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes.
     const size = grown?.size ?? 0;
     const hasDoubled = Math.floor(Math.log2(size)) > Math.floor(Math.log2(size - own.length));
-    if (size >= LARGE && hasDoubled) await tx.execute(sql`analyze (skip_locked) members, outages`);
+    if (size >= LARGE && hasDoubled) await tx.execute(sql`analyze (skip_locked) members`);
   }
 }
 

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from '@/lib/jobs';
 import type { Runtime } from '@/lib/runtime';
@@ -17,6 +18,7 @@ export interface Background {
 export function startBackground(jobs: readonly Job[], runtime: Runtime): Background {
   const { log, now } = runtime;
   const stopping = new AbortController();
+  setMaxListeners(jobs.length, stopping.signal);
   const succeededAt = new Map(jobs.map((job) => [job, now()]));
 
   async function repeat(job: Job): Promise<void> {

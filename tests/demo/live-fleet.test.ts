@@ -20,7 +20,7 @@ const FLAPPING = 'triage-12';
 async function expectCleanStop(server) {
   expect(await server.stop()).toBe(0);
   expect(server.output()).toMatch(/Rollcall has stopped\.\n$/);
-  expect(server.output()).not.toMatch(/could not|refused|Error/);
+  expect(server.output()).not.toMatch(/could not|refused|Error|Warning/);
 }
 
 test('supervisors take over from the history with no outage, and removing the demo ends them for good', async () => {

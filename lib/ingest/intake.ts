@@ -1,9 +1,10 @@
 import { databaseAway, Problem } from '@/lib/api/problem';
-import { chunks, sum } from '@/lib/collections';
+import { chunks } from '@/lib/collections';
 import type { Runtime } from '@/lib/runtime';
 import { createLedger, type Ledger } from '@/lib/senders/ledger';
 import { createCommitter } from './committer';
 import type { Entry } from './entry';
+import { createMeter, type Meter } from './meter';
 
 /** A commit holds at most about this many events, so that a large request never keeps a heartbeat waiting long. */
 const COMMIT_SIZE = 1000;
@@ -17,6 +18,7 @@ export interface Intake {
   /** An account of the memory that one request's body takes. `hold` throws a 429 when there is none left. */
   reserve: () => { hold: (bytes: number) => void; release: () => void };
   ledger: Ledger;
+  meter: Meter;
   /** Finishes the writes under way, and refuses new ones. */
   close: () => Promise<void>;
 }
@@ -35,7 +37,7 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
   const commit = createCommitter(runtime);
   const ledger = createLedger(runtime.db);
   const lanes = new Map<string, { parcels: Parcel[]; queued: number }>();
-  let heldBytes = 0;
+  const meter = createMeter();
   // With two, this process works on one commit while PostgreSQL works on the other.
   let idleWriters = runtime.settings.databaseUrl ? 2 : 1;
   let waking = false;
@@ -54,6 +56,7 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
       taken.push(parcel);
       size += parcel.entries.length;
       lane.queued -= parcel.entries.length;
+      meter.queued -= parcel.entries.length;
       if (lane.parcels.length > 0) lanes.set(keyId, lane);
     }
     return taken;
@@ -66,10 +69,15 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
     await new Promise(setImmediate);
     waking = false;
     while (lanes.size > 0) {
-      if (await commit(take())) continue;
+      const began = performance.now();
+      const isThere = await commit(take());
+      meter.commits += 1;
+      meter.commitSeconds += (performance.now() - began) / 1000;
+      if (isThere) continue;
       // Those behind it would each wait out the same timeout.
       for (const { parcels } of lanes.values()) for (const { reject } of parcels) reject(databaseAway());
       lanes.clear();
+      meter.queued = 0;
     }
     idleWriters += 1;
   }
@@ -81,6 +89,7 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
       lanes.set(keyId, lane);
       lane.parcels.push({ entries, resolve, reject });
       lane.queued += entries.length;
+      meter.queued += entries.length;
       if (idleWriters > 0 && !waking) void drain();
     });
   }
@@ -100,10 +109,11 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
 
   return {
     ledger,
+    meter,
     async store(entries, keyId) {
       if (entries.length === 0) return new Set();
       const queued = lanes.get(keyId)?.queued ?? 0;
-      if (queued >= MAX_QUEUED_FOR_KEY || sum(lanes.values(), (lane) => lane.queued) >= MAX_QUEUED) throw busy();
+      if (queued >= MAX_QUEUED_FOR_KEY || meter.queued >= MAX_QUEUED) throw busy();
       const stored = storeInParts(entries, keyId);
       storing.add(stored);
       return stored.finally(() => storing.delete(stored));
@@ -113,11 +123,11 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
       return {
         hold(bytes) {
           own += bytes;
-          heldBytes += bytes;
-          if (heldBytes > MAX_HELD_BYTES) throw busy();
+          meter.heldBytes += bytes;
+          if (meter.heldBytes > MAX_HELD_BYTES) throw busy();
         },
         release() {
-          heldBytes -= own;
+          meter.heldBytes -= own;
         },
       };
     },

@@ -20,11 +20,14 @@ const PATHS = new Map(Object.entries(DOORS).map(([path, door]) => [door, path]))
 export const pathOf = (door: Door): string => PATHS.get(door) ?? '';
 
 /** Answers one request to a door, and only after its events are committed. Never throws, and never says 500. */
-export async function receive(
-  runtime: Runtime,
-  door: Door,
-  { authorization, contentType, body }: Delivery,
-): Promise<Reply> {
+export async function receive(runtime: Runtime, door: Door, delivery: Delivery): Promise<Reply> {
+  const reply = await answer(runtime, door, delivery);
+  const { replies } = runtime.intake.meter;
+  replies.set(reply.status, (replies.get(reply.status) ?? 0) + 1);
+  return reply;
+}
+
+async function answer(runtime: Runtime, door: Door, { authorization, contentType, body }: Delivery): Promise<Reply> {
   const time = runtime.now();
   const memory = runtime.intake.reserve();
   let origin: Origin | undefined;
@@ -59,6 +62,9 @@ export async function ingest(
   const { entries, rejected, remarks } = prepared;
   const stored = await intake.store(entries, origin.keyId);
   intake.ledger.note(origin, prepared, stored);
+  intake.meter.accepted += stored.size;
+  intake.meter.duplicates += entries.length - stored.size;
+  intake.meter.rejected += rejected.length;
   const ignored = remarks.filter(({ remark }) => remark === 'ignored').length;
   return { accepted: stored.size, duplicates: entries.length - stored.size, ignored, rejected };
 }

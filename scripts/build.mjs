@@ -7,7 +7,7 @@ import { ensure } from './exclusive.mjs';
 
 const FOLDERS = ['app', 'client/src', 'components', 'db', 'lib', 'public', 'scripts'];
 const FILES = [
-  'next.config.ts',
+  'next.config.mjs',
   'package.json',
   'package-lock.json',
   'postcss.config.mjs',

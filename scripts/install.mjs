@@ -29,8 +29,8 @@ export function install({ tools }) {
     () => isInstalled(tools),
     async () => {
       console.log('Installing packages…');
-      // NODE_ENV=production would otherwise leave out the build tools.
-      const args = ['ci', '--include=dev', '--no-audit', '--no-fund'];
+      // NODE_ENV=production would leave out the build tools, and an npm command around this one hands its flags down.
+      const args = ['ci', '--include=dev', '--global=false', '--dry-run=false', '--no-audit', '--no-fund'];
       await run('npm ci', process.platform === 'win32' ? ['cmd', '/c', 'npm', ...args] : ['npm', ...args], {
         quiet: true,
       });

@@ -1,16 +1,37 @@
 #!/usr/bin/env node
-// The `rollcall` command in a clone: installs and builds what is out of date, then runs it in this same process.
-import { buildPages, buildServer, isBuilt } from './build.mjs';
-import { fail } from './child.mjs';
-import { install } from './install.mjs';
+// The `rollcall` command. It runs in this same process, so that signals reach it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fail, ROOT } from './child.mjs';
 
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) fail(`Rollcall needs Node 20.19 or later, not ${process.version}.`);
 
 const args = process.argv.slice(2);
-try {
-  await install({ tools: args[0] === 'dev' || !isBuilt() });
+const command = args.find((arg) => !arg.startsWith('-'));
+
+/** @returns {Promise<() => Promise<void>>} What builds the pages, which only some commands need. */
+async function updateClone() {
+  const { buildPages, buildServer, isBuilt } = await import('./build.mjs');
+  const { install } = await import('./install.mjs');
+  await install({ tools: command === 'dev' || !isBuilt() });
   await buildServer();
+  return buildPages;
+}
+
+/** @returns {() => Promise<void>} The same for a package, which has nothing to build. */
+function checkPackage() {
+  if (command === 'dev' || command === 'build') {
+    fail(`This Rollcall came built, without its sources. "${command}" works only in a clone: npm run ${command}`);
+  }
+  if (!['dist/main.js', '.next/BUILD_ID'].every((file) => existsSync(join(ROOT, file)))) {
+    fail('This Rollcall was packed without being built. Pack or install it again, without --ignore-scripts.');
+  }
+  return async () => {};
+}
+
+try {
+  const buildPages = existsSync(join(ROOT, 'scripts/build.mjs')) ? await updateClone() : checkPackage();
   /** @type {typeof import('../lib/server/main')} */
   const { main } = await import(new URL('../dist/main.js', import.meta.url).href);
   await main(args, buildPages);

@@ -1,4 +1,4 @@
-import type { NextConfig } from 'next';
+// Plain JavaScript, so that an installed server needs no compiler to read it.
 
 const CONTENT_POLICY = [
   "default-src 'self'",
@@ -12,7 +12,8 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const config: NextConfig = {
+/** @type {import('next').NextConfig} */
+const config = {
   agentRules: false,
   poweredByHeader: false,
   // Or a lock file in a folder above the clone would be taken for the root.

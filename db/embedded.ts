@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { PGlite } from '@electric-sql/pglite';
 import { drizzle } from 'drizzle-orm/pglite';
-import { causeOf } from './cause';
+import { driverMessage } from './driver-message';
 import { EmbeddedClient } from './embedded-client';
 import { lockFolder } from './folder-lock';
 import { migrate } from './migrate';
@@ -21,6 +21,6 @@ export async function openEmbedded(dataDir: string): Promise<Database> {
     return { db, close };
   } catch (error) {
     await close?.();
-    throw new Error(`Cannot use the data folder ${dataDir} (ROLLCALL_DATA_DIR): ${causeOf(error)}.`);
+    throw new Error(`Cannot use the data folder ${dataDir} (ROLLCALL_DATA_DIR): ${driverMessage(error)}.`);
   }
 }

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres from 'postgres';
-import { causeOf } from './cause';
+import { driverMessage } from './driver-message';
 import { migrate } from './migrate';
 import type { Database } from './open';
 import { rows } from './sql';
@@ -99,6 +99,6 @@ export async function openPostgres(url: string): Promise<Database> {
     // With the 2 s allowed for cancelling, a hung database becomes an error in 10 s.
     return connect(url, { max: 10, query_timeout: 8 }, session);
   } catch (error) {
-    throw new Error(`Cannot use the database that DATABASE_URL names: ${causeOf(error)}.`);
+    throw new Error(`Cannot use the database that DATABASE_URL names: ${driverMessage(error)}.`);
   }
 }

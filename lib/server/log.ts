@@ -1,13 +1,15 @@
+import { stripVTControlCharacters } from 'node:util';
 import pino, { type Logger, type LoggerOptions } from 'pino';
-import { causeOf } from '@/db/cause';
+import { driverMessage } from '@/db/driver-message';
+import { maskSecrets } from '@/lib/events/secrets';
 import { isFields } from '@/lib/events/text';
 
 /** Only these fields: a driver's error also carries the statement's parameters, which may be a whole batch or a secret. */
 function describeError(error: unknown): { message: string; code?: unknown; stack?: string[] } {
-  if (!(error instanceof Error)) return { message: String(error) };
+  if (!(error instanceof Error)) return { message: maskSecrets(String(error)) };
   const { code } = { ...(error.cause as object), ...error } as { code?: unknown };
   const frames = error.stack?.replace(error.message, '').match(/(?<=^ +at ).*/gm);
-  return { message: causeOf(error), code, stack: frames ?? undefined };
+  return { message: maskSecrets(driverMessage(error)), code, stack: frames ?? undefined };
 }
 
 const REPEAT_AFTER_MS = 10_000;
@@ -37,4 +39,22 @@ export function createLog(): Logger {
     },
     pino.destination({ dest: 2, sync: true }),
   );
+}
+
+const CONSOLE_LEVELS = { error: 'error', warn: 'warn', info: 'info', log: 'info' } as const;
+
+/**
+ * Next.js and Node print to the console, over many lines and with all that an error carries. This sends their words to
+ * the log instead, and leaves out any other object. Returns the way back.
+ */
+export function captureConsole(log: Logger): () => void {
+  const before = { ...console };
+  for (const [method, level] of Object.entries(CONSOLE_LEVELS)) {
+    console[method as keyof typeof CONSOLE_LEVELS] = (...parts: unknown[]): void => {
+      const err = parts.find((part) => part instanceof Error);
+      const words = stripVTControlCharacters(parts.filter((part) => typeof part === 'string').join(' ')).trim();
+      log[level]({ err }, /\w/.test(words) ? maskSecrets(words) : 'A library reported a fault');
+    };
+  }
+  return () => void Object.assign(console, before);
 }

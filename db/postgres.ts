@@ -24,19 +24,24 @@ const TUNED: Session = {
 };
 
 const UNKNOWN = 705;
+const READ_ONLY = '25006';
 
 /**
  * The driver asks the server for the types of untyped parameters before it sends them, which doubles the round trips.
  * As `unknown`, they go at once, and the server still infers their types. Covers as much of the client as Drizzle uses.
  */
-function inOneTrip(client: postgres.Sql | postgres.TransactionSql): postgres.Sql {
+function inOneTrip(client: postgres.Sql | postgres.TransactionSql, onError: (error: unknown) => void): postgres.Sql {
   const typed = (value: unknown): unknown => (typeof value === 'object' ? value : client.typed(value, UNKNOWN));
   type Work = (inner: postgres.Sql) => unknown;
   return {
     options: (client as postgres.Sql).options,
-    unsafe: (text: string, values: unknown[] = []) => client.unsafe(text, values.map(typed) as never[]),
-    begin: (work: Work) => (client as postgres.Sql).begin((tx) => work(inOneTrip(tx))),
-    savepoint: (work: Work) => (client as postgres.TransactionSql).savepoint((tx) => work(inOneTrip(tx))),
+    unsafe(text: string, values: unknown[] = []): unknown {
+      const query = client.unsafe(text, values.map(typed) as never[]);
+      query.catch(onError);
+      return query;
+    },
+    begin: (work: Work) => (client as postgres.Sql).begin((tx) => work(inOneTrip(tx, onError))),
+    savepoint: (work: Work) => (client as postgres.TransactionSql).savepoint((tx) => work(inOneTrip(tx, onError))),
   } as unknown as postgres.Sql;
 }
 
@@ -58,7 +63,14 @@ function connect(url: string, limits: { max: number; query_timeout: number }, se
       unknown: { to: UNKNOWN, from: [], parse: String, serialize: String },
     },
   });
-  return { db: drizzle({ client: inOneTrip(client) }), close: () => client.end({ timeout: 5 }) };
+  let renewedAt = Number.NEGATIVE_INFINITY;
+  // A connection that was opened read-only, as in a failover, stays so for life.
+  const renewIfReadOnly = (error: unknown): void => {
+    if ((error as { code?: unknown }).code !== READ_ONLY || performance.now() - renewedAt < 1000) return;
+    renewedAt = performance.now();
+    void client.close().catch(() => {});
+  };
+  return { db: drizzle({ client: inOneTrip(client, renewIfReadOnly) }), close: () => client.end({ timeout: 5 }) };
 }
 
 async function checkVersion({ db }: Database): Promise<void> {

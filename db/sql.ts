@@ -20,9 +20,9 @@ export type Columns<Item> = Record<string, [ColumnType, (item: Item) => Cell]>;
  * Never cast it by way of `text`: that is no constant, and a filter would parse it anew for every row.
  */
 export function array(cells: readonly Cell[], type: ColumnType): SQL {
-  // JSON is full of quotes, which are costly to escape, but never holds a raw control character.
-  if (type === 'json') return sql`(string_to_array(${`${cells.join('\x1f')}\x1f`}, chr(31), ''))[1:${cells.length}]`;
-  return sql`${arrayLiteral(cells)}::${sql.raw(type)}[]`;
+  // JSON is full of quotes, which are costly to escape, but never holds a raw control character, and is never `-`.
+  if (type === 'json') return sql`string_to_array(${cells.map((cell) => cell ?? '-').join('\x1f')}, chr(31), '-')`;
+  return sql`${arrayLiteral(cells)}${sql.raw(`::${type}[]`)}`;
 }
 
 export function arrayLiteral(cells: readonly Cell[]): string {
@@ -31,10 +31,17 @@ export function arrayLiteral(cells: readonly Cell[]): string {
   return `{${cells.map((cell) => quote(cell) ?? 'NULL').join(',')}}`;
 }
 
-/** A list as a table named `alias`: one parameter a column, however many items there are. */
+/** One parameter a column, however many items there are. */
+export function arrays<Item>(items: readonly Item[], columns: Columns<Item>): SQL {
+  return sql.join(
+    Object.values(columns).map(([type, read]) => array(items.map(read), type)),
+    sql.raw(', '),
+  );
+}
+
+/** A list as a table named `alias`. */
 export function unnest<Item>(alias: string, items: readonly Item[], columns: Columns<Item>): SQL {
-  const arrays = Object.values(columns).map(([type, read]) => array(items.map(read), type));
-  return sql`unnest(${sql.join(arrays, sql`, `)}) as ${sql.raw(`${alias}(${Object.keys(columns).join(', ')})`)}`;
+  return sql`unnest(${arrays(items, columns)}) as ${sql.raw(`${alias}(${Object.keys(columns).join(', ')})`)}`;
 }
 
 /** Joins the conditions that apply with `and`. */

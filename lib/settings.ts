@@ -24,6 +24,8 @@ export interface Settings {
   heartbeatDays: number;
   eventDays: number;
   historyDays: number;
+  /** In each environment. */
+  maxAgents: number;
   allowPrivateWebhooks: boolean;
   watchdogUrl?: string;
   oidc?: OidcSettings;
@@ -95,6 +97,7 @@ const variables = z
     ROLLCALL_HEARTBEAT_DAYS: days.default(7),
     ROLLCALL_EVENT_DAYS: days.default(90),
     ROLLCALL_HISTORY_DAYS: days.default(400),
+    ROLLCALL_MAX_AGENTS: wholeNumber(10_000_000, 'must be a whole number from 1 to 10000000').default(150_000),
     ROLLCALL_OIDC_ISSUER: z
       .string()
       .refine(isIssuer, 'must be an https address with no query (http only on loopback)')
@@ -149,6 +152,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     heartbeatDays: data.ROLLCALL_HEARTBEAT_DAYS,
     eventDays: data.ROLLCALL_EVENT_DAYS,
     historyDays: data.ROLLCALL_HISTORY_DAYS,
+    maxAgents: data.ROLLCALL_MAX_AGENTS,
     oidc:
       issuer && clientId && clientSecret
         ? { issuer, clientId, clientSecret, domain: data.ROLLCALL_OIDC_DOMAIN }

@@ -513,4 +513,37 @@ CREATE INDEX "deliveries_by_incident" ON "deliveries" USING btree ("incident");-
 CREATE INDEX "deliveries_undelivered" ON "deliveries" USING btree ("status","channel","incident") WHERE status <> 'delivered';--> statement-breakpoint
 CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");--> statement-breakpoint
 CREATE INDEX "troubles_by_subject" ON "troubles" USING btree ("env","kind","subject");--> statement-breakpoint
-CREATE INDEX "troubles_open" ON "troubles" USING btree ("incident") WHERE ended_at is null;
+CREATE INDEX "troubles_open" ON "troubles" USING btree ("incident") WHERE ended_at is null;--> statement-breakpoint
+-- Stores heartbeats that only move their agents' deadlines: see lib/ingest/store-steady.ts.
+-- A function, so that it is planned once a connection, even behind a pooler. That one plan must suit tables of any
+-- size, hence the settings. It also takes the beats in the order given, which is the order in which agents are locked.
+CREATE FUNCTION save_beats(
+	observed_since bigint, ids int[], versions bigint[], records text[], down_sinces bigint[], due_ats bigint[],
+	flag_sets text[], times bigint[], digests bigint[], identity_keys uuid[], profile_keys bigint[], rests text[],
+	throughs bigint[], tracks text[], OUT new_version bigint, OUT saved_ids json
+) LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET jit = off
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
+AS $$
+DECLARE
+	unobserved bigint := (SELECT unobserved_ms FROM observation WHERE seen_at >= observed_since);
+	last_gap bigint := coalesce((SELECT max(ended_at) FROM gaps), 0);
+BEGIN
+	IF unobserved IS NULL THEN RETURN; END IF;
+	WITH saved AS (
+		UPDATE agents a SET record = b.record, last_signal_at = b.time, down_since = b.down_since, due_at = b.due_at,
+			due_observed = b.due_at - unobserved, flags = b.flags, live = true
+		FROM unnest(ids, versions, records, down_sinces, due_ats, flag_sets, times, digests, identity_keys, profile_keys, rests, throughs, tracks)
+			AS b(id, version, record, down_since, due_at, flags, time, digest, identity, profile, rest, through, track)
+		WHERE a.id = b.id AND a.xmin::text::bigint = b.version AND NOT a.silence_noted AND b.time >= last_gap
+			-- An earlier try may have been stored at another time.
+			AND (SELECT true FROM identities i WHERE i.of_signal AND i.sent_time = b.time AND i.identity = b.identity) IS NULL
+		RETURNING a.xmin::text::bigint AS version, b.id, b.time, b.digest, b.profile, b.rest, b.through, b.track
+	), signalled AS (
+		INSERT INTO signals (time, digest, profile, agent, heartbeat, rest) SELECT time, digest, profile, id, true, rest FROM saved
+	), noted AS (
+		INSERT INTO checkpoints (agent, through, track) SELECT id, through, track FROM saved WHERE through IS NOT NULL
+	)
+	SELECT min(version), json_agg(id) INTO new_version, saved_ids FROM saved;
+END
+$$;

@@ -19,6 +19,9 @@ const STEADY = new Set([
   'worker_version_tag',
 ]);
 
+/** Those that name the agent, or have a place of their own in `Rest`. */
+const ELSEWHERE = new Set(['workspace_id', 'agent_id', 'id', 'latency_ms', 'queue_depth']);
+
 /** By position, since names would double the size of a healthy heartbeat's row. */
 type Rest = [
   id?: string | null,
@@ -34,17 +37,16 @@ export interface PackedSignal {
 }
 
 export function packSignal(event: AgentEvent, skewMs: number | null): PackedSignal {
-  const { workspace_id: _workspace, agent_id: _agent, id, latency_ms, queue_depth, ...remaining } = event;
   const steady: Fields = {};
   let others: Fields | undefined;
-  for (const name in remaining) {
-    if (STEADY.has(name)) steady[name] = remaining[name];
-    else {
+  for (const name in event) {
+    if (STEADY.has(name)) steady[name] = event[name];
+    else if (!ELSEWHERE.has(name)) {
       others ??= {};
-      put(others, name, remaining[name]);
+      put(others, name, event[name]);
     }
   }
-  const rest: Rest = [id, latency_ms, queue_depth, others, skewMs];
+  const rest: Rest = [event.id, event.latency_ms, event.queue_depth, others, skewMs];
   return {
     fields: JSON.stringify(steady),
     rest: JSON.stringify(rest.slice(0, rest.findLastIndex((cell) => cell != null) + 1)),

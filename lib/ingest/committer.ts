@@ -1,11 +1,12 @@
 import { createPartitions, type PartitionedTable } from '@/db/partitions';
 import { databaseAway } from '@/lib/api/problem';
-import { isAgentEvent } from '@/lib/events/event';
 import type { Runtime } from '@/lib/runtime';
 import { DAY, floorTo } from '@/lib/time';
-import type { Entry } from './entry';
+import { type Entry, isFromAgent } from './entry';
 import type { Parcel } from './intake';
+import { createKnownAgents } from './known-agents';
 import { storeEntries } from './store-entries';
+import { storeSteady } from './store-steady';
 
 /** A deadlock between replicas, or a partition that another one has dropped: nothing was written, and a retry heals it. */
 const PASSING = new Set(['40P01', '40001', '23514']);
@@ -17,48 +18,60 @@ function sqlState(error: unknown): string {
   return typeof code === 'string' ? code : cause ? sqlState(cause) : '';
 }
 
-/** Stores parcels in one transaction and settles each. Never throws; resolves to false when the database is away. */
-export function createCommitter({
-  db,
-  log,
-  now,
-}: Pick<Runtime, 'db' | 'log' | 'now'>): (parcels: Parcel[]) => Promise<boolean> {
-  const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
+const unsettled = ({ entries, fates }: Parcel): Entry[] => entries.filter((entry) => !fates.has(entry));
 
-  async function makeRoom(table: PartitionedTable, entries: Entry[]): Promise<void> {
-    const days = [...new Set(entries.map(({ time }) => floorTo(time, DAY)))].filter(
-      (day) => !knownDays[table].has(day),
-    );
-    if (days.length === 0) return;
-    await createPartitions(db, table, days);
-    for (const day of days) knownDays[table].add(day);
+/** Stores parcels together and settles each. Never throws; resolves to false when the database is away. */
+export function createCommitter(
+  runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'settings'>,
+): (parcels: Parcel[]) => Promise<boolean> {
+  const { db, log, now } = runtime;
+  const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
+  const knownAgents = createKnownAgents(db);
+
+  async function makeRoom(entries: readonly Entry[]): Promise<void> {
+    const missing: typeof knownDays = { signals: new Set(), events: new Set() };
+    for (const entry of entries) {
+      const day = floorTo(entry.time, DAY);
+      if (isFromAgent(entry) && !knownDays.signals.has(day)) missing.signals.add(day);
+      if (entry.event.event !== 'heartbeat' && !knownDays.events.has(day)) missing.events.add(day);
+    }
+    for (const table of ['signals', 'events'] as const) {
+      if (missing[table].size > 0) await createPartitions(db, table, [...missing[table]]);
+      for (const day of missing[table]) knownDays[table].add(day);
+    }
   }
 
-  async function write(entries: Entry[], triesLeft: number): Promise<Set<Entry>> {
+  async function write(parcels: Parcel[], triesLeft: number): Promise<void> {
     try {
-      await makeRoom(
-        'signals',
-        entries.filter(({ event }) => isAgentEvent(event)),
-      );
-      await makeRoom(
-        'events',
-        entries.filter(({ event }) => event.event !== 'heartbeat'),
-      );
-      return await db.transaction((tx) => storeEntries(tx, entries, now));
+      const entries = parcels.flatMap(unsettled);
+      await makeRoom(entries);
+      const steady = await storeSteady(db, knownAgents, entries, now());
+      for (const parcel of parcels) {
+        for (const entry of parcel.entries) if (steady.has(entry)) parcel.fates.set(entry, 'stored');
+        if (parcel.entries.every((entry) => parcel.fates.has(entry))) parcel.resolve();
+      }
+      if (steady.size === entries.length) return;
+
+      const fates = await db.transaction((tx) => storeEntries(tx, parcels.flatMap(unsettled), knownAgents, runtime));
+      for (const parcel of parcels) {
+        for (const entry of parcel.entries) {
+          const fate = fates.get(entry);
+          if (fate) parcel.fates.set(entry, fate);
+        }
+        parcel.resolve();
+      }
     } catch (error) {
       for (const days of Object.values(knownDays)) days.clear();
+      // The database that comes back may be an older copy of itself.
+      knownAgents.clear();
       if (triesLeft === 0 || !PASSING.has(sqlState(error))) throw error;
-      return write(entries, triesLeft - 1);
+      return write(parcels, triesLeft - 1);
     }
   }
 
   return async function commit(parcels: Parcel[]): Promise<boolean> {
     try {
-      const stored = await write(
-        parcels.flatMap(({ entries }) => entries),
-        2,
-      );
-      for (const { entries, resolve } of parcels) resolve(entries.filter((entry) => stored.has(entry)));
+      await write(parcels, 2);
       return true;
     } catch (error) {
       const isOfTheData = OF_THE_DATA.test(sqlState(error));

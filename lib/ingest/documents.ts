@@ -18,9 +18,12 @@ export interface Text {
   damaged: boolean;
 }
 
+const UTF_8 = new TextDecoder();
+
 export function decodeText(bytes: Uint8Array): Text {
-  const encoding = { 65534: 'utf-16le', 65279: 'utf-16be' }[(bytes[0] ?? 0) * 256 + (bytes[1] ?? 0)];
-  return { text: new TextDecoder(encoding).decode(bytes), damaged: !encoding && !isUtf8(bytes) };
+  const mark = (bytes[0] ?? 0) * 256 + (bytes[1] ?? 0);
+  const encoding = mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : undefined;
+  return { text: (encoding ? new TextDecoder(encoding) : UTF_8).decode(bytes), damaged: !encoding && !isUtf8(bytes) };
 }
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;

@@ -1,4 +1,5 @@
-import type { Event } from '@/lib/events/event';
+import { type AgentEvent, type Event, isAgentEvent } from '@/lib/events/event';
+import type { AgentName } from '@/lib/liveness/agent-record';
 
 /** An event that is ready to store. */
 export interface Entry {
@@ -13,4 +14,21 @@ export interface Entry {
   digest: number;
   /** How far the sender's clock was ahead, when that was enough to flag. */
   skewMs: number | null;
+  /** Where it stood in its request. */
+  index: number;
+  line: number | undefined;
 }
+
+export type AgentEntry = Entry & { event: AgentEvent };
+
+/** What became of an entry. One that has no fate after its commit was a duplicate. */
+export type Fate = 'stored' | 'no_room';
+export type Fates = Map<Entry, Fate>;
+
+export const isFromAgent = (entry: Entry): entry is AgentEntry => isAgentEvent(entry.event);
+
+export const nameOf = ({ env, event }: AgentEntry): AgentName => ({
+  env,
+  workspace_id: event.workspace_id,
+  agent_id: event.agent_id,
+});

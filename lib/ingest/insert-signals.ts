@@ -1,16 +1,17 @@
 import { sql } from 'drizzle-orm';
 import { type Columns, type Db, insertFrom, rows, unnest } from '@/db/sql';
-import { type AgentEvent, outcomeOf } from '@/lib/events/event';
+import { outcomeOf } from '@/lib/events/event';
 import { digestOf, fingerprint } from '@/lib/events/identity';
 import { type PackedSignal, packSignal } from '@/lib/events/signal-row';
 import type { LockedAgent } from '@/lib/liveness/agent-record';
 import { DAY, floorTo } from '@/lib/time';
 import { guardsItself } from './claim-identities';
-import type { Entry } from './entry';
+import type { AgentEntry } from './entry';
 
-export type SignalEntry = Entry & { event: AgentEvent; agent: LockedAgent };
+export type SignalEntry = AgentEntry & { agent: LockedAgent };
 
-type Row = PackedSignal & { entry: SignalEntry; day: number; profile: number };
+type Packed = PackedSignal & { day: number; profile: number };
+type Row = Packed & { entry: SignalEntry };
 
 const SIGNAL: Columns<Row> = {
   time: ['bigint', ({ entry }) => entry.time],
@@ -31,14 +32,16 @@ const PROFILE: Columns<Row> = {
   fields: ['json', ({ fields }) => fields],
 };
 
+export function packEntry({ event, skewMs, time }: AgentEntry): Packed {
+  const { fields, rest } = packSignal(event, skewMs);
+  const day = floorTo(time, DAY);
+  return { fields, rest, day, profile: digestOf(fingerprint(`${day}${fields}`)) };
+}
+
 /** Stores signals of locked agents, and returns those that were new. */
 export async function insertSignals(tx: Db, entries: readonly SignalEntry[]): Promise<Set<SignalEntry>> {
   if (entries.length === 0) return new Set();
-  const packed = entries.map((entry): Row => {
-    const { fields, rest } = packSignal(entry.event, entry.skewMs);
-    const day = floorTo(entry.time, DAY);
-    return { entry, fields, rest, day, profile: digestOf(fingerprint(`${day}${fields}`)) };
-  });
+  const packed = entries.map((entry): Row => Object.assign(packEntry(entry), { entry }));
 
   const profiles = new Map<string, Row>();
   for (const row of packed) {
@@ -46,13 +49,15 @@ export async function insertSignals(tx: Db, entries: readonly SignalEntry[]): Pr
     if (agent.profile !== row.profile) profiles.set(`${agent.id}:${row.profile}`, row);
     agent.profile = row.profile;
   }
-  if (profiles.size > 0)
-    await tx.execute(sql`${insertFrom('profiles', [...profiles.values()], PROFILE)} on conflict do nothing`);
+  const withProfiles =
+    profiles.size > 0
+      ? sql`with noted as (${insertFrom('profiles', [...profiles.values()], PROFILE)} on conflict do nothing)`
+      : sql``;
 
   // An earlier try may have been shifted to another time, and then left its identity in `identities`.
   const inserted = await rows<{ key: string }>(
     tx,
-    sql`insert into signals (time, digest, profile, agent, heartbeat, rest)
+    sql`${withProfiles} insert into signals (time, digest, profile, agent, heartbeat, rest)
         select time, digest, profile, agent, heartbeat, rest from ${unnest('s', packed, SIGNAL)}
         where (select true from identities i where i.of_signal and i.sent_time = s.time and i.identity = s.unclaimed) is null
         on conflict do nothing returning concat_ws(':', agent, time, digest) as key`,

@@ -9,10 +9,10 @@ export interface Meter {
   commitSeconds: number;
   /** Right now: events that wait for a commit, and bytes of request bodies. */
   queued: number;
-  heldBytes: number;
+  readonly heldBytes: number;
 }
 
-export const createMeter = (): Meter => ({
+export const createMeter = (heldBytes: () => number): Meter => ({
   replies: new Map(),
   accepted: 0,
   duplicates: 0,
@@ -20,5 +20,7 @@ export const createMeter = (): Meter => ({
   commits: 0,
   commitSeconds: 0,
   queued: 0,
-  heldBytes: 0,
+  get heldBytes() {
+    return heldBytes();
+  },
 });

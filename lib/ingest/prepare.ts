@@ -10,7 +10,7 @@ import type { Settings } from '@/lib/settings';
 import { DAY, iso, SECOND } from '@/lib/time';
 import { MAX_EVENTS, tooMany } from './body';
 import type { Item, Remark } from './door';
-import type { Entry } from './entry';
+import type { Entry, Fates } from './entry';
 import type { Rejection } from './replies';
 
 const SHIFT_OVER = 5 * SECOND;
@@ -33,7 +33,8 @@ export interface Prepared {
 
 /** Normalises a request's events and gives each its time and identity. One that is refused costs only itself. */
 export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival): Promise<Prepared> {
-  const identify = identifier(arrival.env);
+  const { env } = arrival;
+  const identify = identifier(env);
   const entries: Entry[] = [];
   const untimed: Entry[] = [];
   const rejected: Rejection[] = [];
@@ -53,7 +54,8 @@ export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival):
       const { time, sentTime, skewMs } = place(normalised, item.sentAt, arrival);
       const identity = identify(normalised, item.invocation);
       const digest = identity === null ? randomDigest() : digestOf(identity);
-      const entry = { env: arrival.env, event: normalised.event, time: time ?? 0, sentTime, identity, digest, skewMs };
+      const { event } = normalised;
+      const entry = { env, event, time: time ?? 0, sentTime, identity, digest, skewMs, index, line: item.line };
       entries.push(entry);
       if (time === undefined) untimed.push(entry);
     } catch (error) {
@@ -68,6 +70,18 @@ export async function prepare(items: Iterable<Item | Remark>, arrival: Arrival):
     entry.time = arrival.time - (untimed.length - 1 - position);
   });
   return { entries, rejected, rejectedServices, remarks };
+}
+
+/** Makes rejections of the entries whose agents are new to an environment that is full. */
+export function turnAway(prepared: Prepared, fates: Fates, limit: number): void {
+  const away = prepared.entries.filter((entry) => fates.get(entry) === 'no_room');
+  if (away.length === 0) return;
+  const message = `This agent is new, and its environment is at its limit of ${limit} agents. Retire some, or raise ROLLCALL_MAX_AGENTS.`;
+  prepared.entries = prepared.entries.filter((entry) => fates.get(entry) !== 'no_room');
+  for (const { index, line, event } of away) {
+    prepared.rejected.push({ index, line, code: 'too_large', field: 'agent_id', message });
+    prepared.rejectedServices.push(event.service);
+  }
 }
 
 function read({ sent, damaged, defaults }: Item): Normalised {

@@ -1,11 +1,13 @@
 import { databaseAway, isProblem, type Reply, toResponse } from '@/lib/api/problem';
+import { sum } from '@/lib/collections';
 import { getRuntime, type Runtime } from '@/lib/runtime';
 import type { Origin } from '@/lib/senders/ledger';
 import { readBody } from './body';
 import type { Door, Item, Remark } from './door';
 import { DOORS } from './doors';
-import { prepare } from './prepare';
+import { prepare, turnAway } from './prepare';
 import type { Receipt } from './replies';
+import type { Seat } from './room';
 
 export interface Delivery {
   authorization: string | undefined;
@@ -29,22 +31,23 @@ export async function receive(runtime: Runtime, door: Door, delivery: Delivery):
 
 async function answer(runtime: Runtime, door: Door, { authorization, contentType, body }: Delivery): Promise<Reply> {
   const time = runtime.now();
-  const memory = runtime.intake.reserve();
+  let seat: Seat | undefined;
   let origin: Origin | undefined;
   try {
     const caller = await runtime.access.identifyKey(authorization);
     const env = caller.env ?? 'production';
     runtime.access.permit(caller, 'ingest', env);
     origin = { env, keyId: caller.id, door: pathOf(door), time };
-    const items = door.decode(await readBody(body, memory.hold), contentType);
-    return door.accept(await ingest(runtime, items, origin), contentType);
+    seat = runtime.intake.room.enter(caller.id);
+    const items = door.decode(await readBody(body, seat.holdBytes), contentType);
+    return door.accept(await ingest(runtime, items, origin, seat), contentType);
   } catch (error) {
     if (!isProblem(error)) runtime.log.error({ err: error }, 'A request to ingest failed');
     // A 429 or a 503 is no fault of the sender, which sends the same again.
     else if (origin && error.status < 429) runtime.intake.ledger.noteRefusal(origin, error);
     return door.refuse(isProblem(error) ? error : databaseAway(), contentType);
   } finally {
-    memory.release();
+    seat?.release();
   }
 }
 
@@ -53,20 +56,26 @@ export async function ingest(
   { settings, intake }: IngestRuntime,
   items: Iterable<Item | Remark>,
   origin: Origin,
+  seat?: Seat,
 ): Promise<Receipt> {
   const prepared = await prepare(items, {
     env: origin.env,
     time: origin.time,
     retention: settings,
   });
+  seat?.holdEvents(prepared.entries.length);
+  const fates = await intake.store(prepared.entries, origin.keyId);
+  turnAway(prepared, fates, settings.maxAgents);
+  intake.ledger.note(origin, prepared, fates);
+
   const { entries, rejected, remarks } = prepared;
-  const stored = await intake.store(entries, origin.keyId);
-  intake.ledger.note(origin, prepared, stored);
-  intake.meter.accepted += stored.size;
-  intake.meter.duplicates += entries.length - stored.size;
+  const accepted = sum(entries, (entry) => Number(fates.has(entry)));
+  const duplicates = entries.length - accepted;
+  intake.meter.accepted += accepted;
+  intake.meter.duplicates += duplicates;
   intake.meter.rejected += rejected.length;
-  const ignored = remarks.filter(({ remark }) => remark === 'ignored').length;
-  return { accepted: stored.size, duplicates: entries.length - stored.size, ignored, rejected };
+  const ignored = sum(remarks, ({ remark }) => Number(remark === 'ignored'));
+  return { accepted, duplicates, ignored, rejected: rejected.sort((a, b) => a.index - b.index) };
 }
 
 /** A door as a Next.js route. */

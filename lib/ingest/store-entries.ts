@@ -1,30 +1,37 @@
 import type { Db } from '@/db/sql';
 import { groupBy } from '@/lib/collections';
-import { type AgentEvent, isAgentEvent } from '@/lib/events/event';
 import { advanceAgents } from '@/lib/liveness/advance-agents';
-import { type AgentName, keyOf, lockOrCreateAgents } from '@/lib/liveness/agent-record';
+import { keyOf, lockOrCreateAgents } from '@/lib/liveness/agent-record';
 import { toSignal } from '@/lib/liveness/signal';
+import type { Runtime } from '@/lib/runtime';
 import { claimIdentities, dropRepeats } from './claim-identities';
-import type { Entry } from './entry';
+import { type Entry, type Fates, isFromAgent, nameOf } from './entry';
 import { insertSignals, type SignalEntry } from './insert-signals';
+import type { KnownAgents } from './known-agents';
 import { storeEvents } from './store-events';
 
 /**
- * Stores a batch in a fixed number of statements, and returns the entries that were new.
+ * Stores a batch in a fixed number of statements.
  * Locks are always taken in this order: agents, identities, failure groups, needs, tallies.
  */
-export async function storeEntries(tx: Db, batch: Entry[], clock: () => number): Promise<Set<Entry>> {
-  const entries = dropRepeats(batch);
-  const fromAgents = entries.filter((entry): entry is Entry & { event: AgentEvent } => isAgentEvent(entry.event));
-  const agents = await lockOrCreateAgents(tx, fromAgents.map(nameOf), clock());
-  const signals = fromAgents.map((entry): SignalEntry => {
+export async function storeEntries(
+  tx: Db,
+  batch: readonly Entry[],
+  known: KnownAgents,
+  { now: clock, settings }: Pick<Runtime, 'now' | 'settings'>,
+): Promise<Fates> {
+  const fates: Fates = new Map();
+  const fromAgents = batch.filter(isFromAgent);
+  const agents = await lockOrCreateAgents(tx, fromAgents.map(nameOf), settings.maxAgents, clock());
+  const signals: SignalEntry[] = [];
+  for (const entry of fromAgents) {
     const agent = agents.get(keyOf(nameOf(entry)));
-    if (!agent) throw new Error('An agent was removed while its signal was being stored.');
-    return Object.assign(entry, { agent });
-  });
+    if (agent) signals.push(Object.assign(entry, { agent }));
+    else fates.set(entry, 'no_room');
+  }
 
   const now = clock();
-  const stored = await claimIdentities(tx, entries, now);
+  const stored = await claimIdentities(tx, dropRepeats(batch.filter((entry) => !fates.has(entry))), now);
   const offered = signals.filter((signal) => stored.has(signal));
   const inserted = await insertSignals(tx, offered);
   for (const signal of offered) if (!inserted.has(signal)) stored.delete(signal);
@@ -33,18 +40,14 @@ export async function storeEntries(tx: Db, batch: Entry[], clock: () => number):
     agent,
     signals: own.map(toSignal),
   }));
-  await advanceAgents(tx, changes, now);
+  const { agents: saved = [], version = 0 } = (await advanceAgents(tx, changes, now)) ?? {};
+  for (const { agent, record } of saved) known.set(keyOf(agent), { id: agent.id, version, record });
 
   await storeEvents(
     tx,
     [...stored].filter(({ event }) => event.event !== 'heartbeat'),
     now,
   );
-  return stored;
+  for (const entry of stored) fates.set(entry, 'stored');
+  return fates;
 }
-
-const nameOf = ({ env, event }: Entry & { event: AgentEvent }): AgentName => ({
-  env,
-  workspace_id: event.workspace_id,
-  agent_id: event.agent_id,
-});

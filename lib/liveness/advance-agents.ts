@@ -6,7 +6,7 @@ import { DAY, floorTo, type Range } from '@/lib/time';
 import type { LockedAgent } from './agent-record';
 import { fold } from './fold';
 import { readObserved } from './observe';
-import { type Pass, savePasses } from './save-passes';
+import { type Pass, type Saved, savePasses } from './save-passes';
 import { compareSignals, type Signal } from './signal';
 import { noteStint } from './stints';
 import { readSignal, readSignalsAfter } from './stored-signals';
@@ -24,8 +24,8 @@ export interface Change {
 }
 
 /** Brings locked agents and their outages up to `now`. One with a late signal is replayed from a checkpoint before it. */
-export async function advanceAgents(tx: Db, changes: readonly Change[], now: number): Promise<void> {
-  if (changes.length === 0) return;
+export async function advanceAgents(tx: Db, changes: readonly Change[], now: number): Promise<Saved | undefined> {
+  if (changes.length === 0) return undefined;
   const rewound = await rewind(tx, changes);
   const passes = changes.map(({ agent }) => startPass(agent, rewound.get(agent.id) ?? agent.track));
   const since = passes.reduce((min, { track }) => Math.min(min, track.last?.at ?? 0), now);
@@ -42,15 +42,15 @@ export async function advanceAgents(tx: Db, changes: readonly Change[], now: num
     passes.filter(({ agent }) => rewound.has(agent.id)),
     observed.gaps,
   );
-  await savePasses(tx, passes, observed, now);
+  return savePasses(tx, passes, observed, now);
 }
 
-function startPass(agent: LockedAgent, track: Track): Pass {
+export function startPass(agent: LockedAgent, track: Track): Pass {
   const rewriteFrom = track.outage?.startedAt ?? (track.last?.at ?? -1) + 1;
   return { agent, track, rewriteFrom, ended: [], stints: [], checkpoints: [] };
 }
 
-function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
+export function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
   const { track, agent } = pass;
   const circumstances = { gaps, retirements: agent.retirements };
   for (const signal of signals.sort(compareSignals)) {

@@ -23,6 +23,9 @@ export interface LockedAgent extends AgentName, AgentRecord {
 export const parseRecord = (record: string | null): AgentRecord =>
   record === null ? { track: newTrack(), retirements: [] } : (JSON.parse(record) as AgentRecord);
 
+export const writeRecord = ({ track, retirements, profile }: AgentRecord): string =>
+  JSON.stringify({ track, retirements, profile });
+
 /** NUL is in no identifier, so no two names share a key. */
 export const keyOf = ({ env, workspace_id, agent_id }: AgentName): string => `${env}\0${workspace_id}\0${agent_id}`;
 
@@ -38,39 +41,56 @@ export async function lockWhere(tx: Db, tail: SQL): Promise<LockedAgent[]> {
     tx,
     sql`select id, env, workspace_id, agent_id, record from ${tail}`,
   );
-  return found.map(({ record, ...agent }) => ({ ...agent, ...parseRecord(record) }));
-}
-
-/** Locks those of the agents that exist, in order of id so that replicas do not deadlock. */
-export function lockAgents(tx: Db, names: readonly AgentName[]): Promise<LockedAgent[]> {
-  // The subquery keeps this to one index look-up a name, where the planner might scan the whole fleet.
-  return lockWhere(
-    tx,
-    sql`agents where id = any(array(
-          select (select id from agents a where (a.env, a.workspace_id, a.agent_id) = (n.env, n.workspace_id, n.agent_id))
-          from ${unnest('n', names, NAME)}))
-        order by id for update`,
+  return found.map(({ id, env, workspace_id, agent_id, record }) =>
+    Object.assign(parseRecord(record), { id, env, workspace_id, agent_id }),
   );
 }
 
+/** A condition on `agents`. The subquery keeps it to one index look-up a name, where the planner might scan the fleet. */
+export const named = (names: readonly AgentName[]): SQL =>
+  sql`id = any(array(
+        select (select id from agents a where (a.env, a.workspace_id, a.agent_id) = (n.env, n.workspace_id, n.agent_id))
+        from ${unnest('n', names, NAME)}))`;
+
+/** Locks those of the agents that exist, in order of id so that replicas do not deadlock. */
+export const lockAgents = (tx: Db, names: readonly AgentName[]): Promise<LockedAgent[]> =>
+  lockWhere(tx, sql`agents where ${named(names)} order by id for update`);
+
+/** Leaves out the new agents that would take their environment past `limit`, retired ones not counted. */
 export async function lockOrCreateAgents(
   tx: Db,
   names: readonly AgentName[],
+  limit: number,
   now: number,
 ): Promise<Map<string, LockedAgent>> {
   const wanted = new Map(names.map((name) => [keyOf(name), name]));
   const locked = new Map<string, LockedAgent>();
-  const lock = async (): Promise<void> => {
-    for (const agent of await lockAgents(tx, [...wanted.values()])) {
+  const create = (db: Db, missing: readonly AgentName[]): Promise<LockedAgent[]> =>
+    createAgents(db, missing, limit, now);
+  // The second look is for those that another transaction created meanwhile.
+  for (const find of [lockAgents, create, lockAgents]) {
+    if (wanted.size === 0) break;
+    for (const agent of await find(tx, [...wanted.values()])) {
       locked.set(keyOf(agent), agent);
       wanted.delete(keyOf(agent));
     }
-  };
-  if (wanted.size > 0) await lock();
-  if (wanted.size > 0) {
-    await tx.execute(sql`insert into agents (env, workspace_id, agent_id, created_at)
-      select n.*, ${now}::bigint from ${unnest('n', [...wanted.values()], NAME)} order by 1, 2, 3 on conflict do nothing`);
-    await lock();
   }
   return locked;
+}
+
+async function createAgents(tx: Db, names: readonly AgentName[], limit: number, now: number): Promise<LockedAgent[]> {
+  // Ids only grow, so the last one tells cheaply that there is no need to count.
+  const created = await rows<AgentName & { id: number }>(
+    tx,
+    sql`with n as (select * from ${unnest('n', names, NAME)}),
+        rooms as materialized (
+          select env, ${limit}::int - case when coalesce((select max(id) from agents), 0) <= ${limit - names.length} then 0
+            else (select count(*) from agents a where a.env = e.env and standing <> 'retired') end as room
+          from (select distinct env from n) e)
+        insert into agents (env, workspace_id, agent_id, created_at)
+        select env, workspace_id, agent_id, ${now}::bigint
+        from (select *, row_number() over (partition by env) as place from n) placed join rooms using (env)
+        where place <= room order by 1, 2, 3 on conflict do nothing returning id, env, workspace_id, agent_id`,
+  );
+  return created.map((agent) => Object.assign(parseRecord(null), agent));
 }

@@ -38,21 +38,29 @@ export function deadlinesOf(state: Present, observed: Observed, now: number): De
     dueObserved: observedClock(observed, lastAt) + OVERDUE_INTERVALS * intervalMs,
     stuckAt: open ? (open.gaveUp ? 0 : open.startedAt + patience) : null,
     retryDueAt: reconnect ? Math.max(reconnect.at + patience, reconnect.retryAt ?? 0) : 0,
-    flagsUntil: Object.fromEntries(Object.entries(flagsUntil(state)).filter(([, until]) => until >= now)),
+    flagsUntil: flagsUntil(state, now),
   };
 }
 
-function flagsUntil({ track, outage }: Present): Record<Exclude<Flag, 'not_retrying'>, number> {
-  const holds = (condition: unknown): number => (condition ? FOR_EVER : 0);
-  const after = (time: number | undefined, window: number): number => (time === undefined ? 0 : time + window);
-  const births = track.instances.filter(({ stopped }) => !stopped).map(({ firstAt }) => firstAt);
-  return {
-    never_joined: holds(track.acceptedAt === undefined),
-    gave_up: holds(outage?.ending === 'open' && outage.gaveUp),
-    flapping: after(track.starts.at(-FLAPPING_OUTAGES), FLAPPING_WINDOW),
-    crash_loop: after(births.sort((a, b) => a - b).at(-CRASH_LOOP_INSTANCES), INSTANCE_WINDOW),
-    duplicate: after(track.twinsAt, INSTANCE_WINDOW),
-    clock_skew: holds(track.skewMs !== undefined),
-    controls_dropped: holds(track.controlsDropped),
+/** As the `flags` column holds them. */
+export const flagsOf = ({ flagsUntil }: Deadlines): string | null =>
+  Object.keys(flagsUntil).length > 0 ? JSON.stringify(flagsUntil) : null;
+
+function flagsUntil({ track, outage }: Present, now: number): Deadlines['flagsUntil'] {
+  const flags: Deadlines['flagsUntil'] = {};
+  const holdsIf = (flag: Flag, condition: unknown): void => {
+    if (condition) flags[flag] = FOR_EVER;
   };
+  const holdsAfter = (flag: Flag, time: number | undefined, window: number): void => {
+    if (time !== undefined && time + window >= now) flags[flag] = time + window;
+  };
+  const births = track.instances.filter(({ stopped }) => !stopped).map(({ firstAt }) => firstAt);
+  holdsIf('never_joined', track.acceptedAt === undefined);
+  holdsIf('gave_up', outage?.ending === 'open' && outage.gaveUp);
+  holdsAfter('flapping', track.starts.at(-FLAPPING_OUTAGES), FLAPPING_WINDOW);
+  holdsAfter('crash_loop', births.sort((a, b) => a - b).at(-CRASH_LOOP_INSTANCES), INSTANCE_WINDOW);
+  holdsAfter('duplicate', track.twinsAt, INSTANCE_WINDOW);
+  holdsIf('clock_skew', track.skewMs !== undefined);
+  holdsIf('controls_dropped', track.controlsDropped);
+  return flags;
 }

@@ -7,8 +7,11 @@ import { MAX_PROOF_GAP_MS, type Observed } from './observed';
 /** Proves, by writing, that events could be stored at `now`. A long wait since the last proof becomes a gap. */
 export async function observe(db: Db, now: number): Promise<void> {
   // The row lock makes replicas take turns, so that only one of them records a gap.
+  // The deletes do nothing but take the table locks that ingest needs.
   await db.execute(sql`
     with last as (select seen_at from observation for update),
+    a as (delete from agents where false), s as (delete from only signals where false),
+    e as (delete from only events where false),
     gap as (
       insert into gaps (started_at, ended_at)
       select seen_at, ${now}::bigint from last where seen_at < ${now - MAX_PROOF_GAP_MS}

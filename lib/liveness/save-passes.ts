@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
-import { type Columns, type Db, insertAll, unnest } from '@/db/sql';
-import type { AgentRecord, LockedAgent } from './agent-record';
-import { type Deadlines, deadlinesOf } from './deadlines';
+import { type Columns, type Db, insertAll, rows, unnest } from '@/db/sql';
+import { type LockedAgent, writeRecord } from './agent-record';
+import { type Deadlines, deadlinesOf, flagsOf } from './deadlines';
 import { type Present, present } from './fold';
 import type { Observed } from './observed';
 import type { Stint } from './stints';
@@ -18,16 +18,18 @@ export interface Pass {
   checkpoints: { through: number; track: string }[];
 }
 
-type Result = Pass & { state: Present; deadlines: Deadlines };
+type Result = Pass & { state: Present; deadlines: Deadlines; record: string };
+
+export interface Saved {
+  agents: { agent: LockedAgent; record: string }[];
+  /** The `xmin` that their rows now have. */
+  version: number;
+}
 
 const AGENT: Columns<Result> = {
   id: ['int', ({ agent }) => agent.id],
   rewrite_from: ['bigint', ({ rewriteFrom }) => rewriteFrom],
-  record: [
-    'json',
-    ({ track, agent: { retirements, profile } }) =>
-      JSON.stringify({ track, retirements, profile } satisfies AgentRecord),
-  ],
+  record: ['json', ({ record }) => record],
   standing: ['text', ({ deadlines }) => deadlines.standing],
   first_signal_at: ['bigint', ({ track }) => track.firstAt],
   last_signal_at: ['bigint', ({ track }) => track.last?.at],
@@ -39,10 +41,7 @@ const AGENT: Columns<Result> = {
   silence_noted: ['boolean', ({ state }) => state.overdue],
   stuck_at: ['bigint', ({ deadlines }) => deadlines.stuckAt],
   retry_due_at: ['bigint', ({ deadlines }) => deadlines.retryDueAt],
-  flags: [
-    'json',
-    ({ deadlines: { flagsUntil } }) => (Object.keys(flagsUntil).length ? JSON.stringify(flagsUntil) : null),
-  ],
+  flags: ['json', ({ deadlines }) => flagsOf(deadlines)],
   labels: ['json', ({ track }) => track.labels && JSON.stringify(track.labels)],
   host: ['text', ({ track }) => track.host],
   release: ['text', ({ track }) => track.release],
@@ -86,16 +85,22 @@ const CHECKPOINT: Columns<{ agent: number; through: number; track: string }> = {
   track: ['json', ({ track }) => track],
 };
 
-export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<void> {
+export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<Saved> {
   const results = passes.map((pass): Result => {
     const state = present(pass.track, { gaps: observed.gaps, retirements: pass.agent.retirements }, now);
-    return { ...pass, state, deadlines: deadlinesOf(state, observed, now) };
+    const record = writeRecord({ ...pass.agent, track: pass.track });
+    return Object.assign(pass, { state, deadlines: deadlinesOf(state, observed, now), record });
   });
-  await tx.execute(sql`
+  const [saved] = await rows<{ version: number }>(
+    tx,
+    sql`
     with r as (select * from ${unnest('r', results, AGENT)}),
-    voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
-    update agents set ${ASSIGNMENTS}, live = r.due_at >= ${now} or (live and agents.standing <> 'stopped')
-    from r where agents.id = r.id`);
+    voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
+    saved as (
+      update agents set ${ASSIGNMENTS}, live = r.due_at >= ${now} or (live and agents.standing <> 'stopped')
+      from r where agents.id = r.id returning agents.xmin as version)
+    select version::text::bigint from saved limit 1`,
+  );
 
   const outages = results.flatMap(({ agent, ended, state }) =>
     [...ended, ...(state.outage ? [state.outage] : [])].map((outage) => ({ ...outage, agent })),
@@ -111,4 +116,5 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     checkpoints.map((point) => ({ ...point, agent: agent.id })),
   );
   await insertAll(tx, 'checkpoints', checkpoints, CHECKPOINT);
+  return { agents: results, version: saved?.version ?? 0 };
 }

@@ -1,6 +1,6 @@
 import type { Db } from '@/db/sql';
 import type { Problem } from '@/lib/api/problem';
-import type { Entry } from '@/lib/ingest/entry';
+import type { Fates } from '@/lib/ingest/entry';
 import type { Prepared } from '@/lib/ingest/prepare';
 import { MINUTE } from '@/lib/time';
 import { saveSheets } from './save-sheets';
@@ -21,7 +21,7 @@ export interface Origin {
 
 /** Counts what each sender does, in memory, so that a request pays for no write of its own. */
 export interface Ledger {
-  note: (origin: Origin, prepared: Prepared, stored: ReadonlySet<Entry>) => void;
+  note: (origin: Origin, prepared: Prepared, fates: Fates) => void;
   /** A request that was refused whole. Its service is not known. */
   noteRefusal: (origin: Origin, problem: Problem) => void;
   /** Adds what has gathered to the database. If that fails, it is kept for the next flush. */
@@ -52,11 +52,11 @@ export function createLedger(db: Db): Ledger {
   }
 
   return {
-    note(origin, { entries, rejected, rejectedServices, remarks }, stored) {
+    note(origin, { entries, rejected, rejectedServices, remarks }, fates) {
       const sheetOf = sheetsOf(origin);
       for (const entry of entries) {
         const sheet = sheetOf(entry.event.service);
-        if (stored.has(entry)) addAccepted(sheet, entry, origin.time);
+        if (fates.has(entry)) addAccepted(sheet, entry, origin.time);
         else sheet.duplicates += 1;
       }
       rejected.forEach((rejection, index) => {

@@ -4,10 +4,10 @@ import { DOORS } from '@/lib/ingest/doors';
 import { receive } from '@/lib/ingest/receive';
 import type { Runtime } from '@/lib/runtime';
 import { SECOND } from '@/lib/time';
+import { Upload } from './upload';
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-const DISCARD_FOR_MS = 10 * SECOND;
 const FINISH_WITHIN_MS = 15 * SECOND;
 const TIMEOUTS = {
   headersTimeout: 20 * SECOND,
@@ -18,18 +18,6 @@ const TIMEOUTS = {
 };
 
 const doors = new Map(Object.entries(DOORS));
-
-/** Closing on unread bytes resets the connection, and a client that is still sending would never see its 401 or 413. */
-async function discard(request: IncomingMessage, chunks: AsyncIterator<Uint8Array>): Promise<void> {
-  const timer = setTimeout(() => request.destroy(), DISCARD_FOR_MS);
-  try {
-    while (!(await chunks.next()).done);
-  } catch {
-    // The client hung up, which it may do once it has the reply.
-  } finally {
-    clearTimeout(timer);
-  }
-}
 
 /** Events go straight to `receive`, since Next.js costs several times more a request than storing one does. */
 export function createHttpServer(runtime: Runtime, pages: Handler): { server: Server; close(): Promise<void> } {
@@ -43,17 +31,17 @@ export function createHttpServer(runtime: Runtime, pages: Handler): { server: Se
       if (closing) response.shouldKeepAlive = false;
       return pages(request, response);
     }
-    const chunks: AsyncIterator<Uint8Array> = request[Symbol.asyncIterator]();
+    const upload = new Upload(request);
     const { status, headers, body } = await receive(runtime, door, {
       authorization: request.headers.authorization,
       contentType: request.headers['content-type'],
-      body: { [Symbol.asyncIterator]: () => chunks },
+      body: upload,
     });
     if (closing) response.shouldKeepAlive = false;
     response.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) });
-    if (request.readableEnded) return void response.end(body);
+    if (upload.isOver) return void response.end(body);
     response.write(body);
-    await discard(request, chunks);
+    await upload.discard();
     response.end();
   };
 

@@ -33,8 +33,9 @@ export async function addTallies(
   for (const { env, time, event, tallies } of counted) {
     const release = event.release ?? '';
     for (const tally of tallies) {
+      const workspaces = tally.startsWith('named:') ? [event.workspace_id] : [event.workspace_id, ALL_WORKSPACES];
       for (const grain of GRAINS) {
-        for (const workspace of [event.workspace_id, ALL_WORKSPACES]) {
+        for (const workspace of workspaces) {
           const start = floorTo(time, grain);
           const key = `${env}\0${grain}\0${workspace}\0${start}\0${release}\0${tally}`;
           const known = sums.get(key);

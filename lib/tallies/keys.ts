@@ -7,19 +7,20 @@ import type { FailureClass } from '@/lib/failures/vocabulary';
  * | Metric         | Key                             |
  * | `session_open` | outcome `:` attempts            |
  * | `operation`    | outcome                         |
- * | `named`        | outcome `:` operation           |
- * | `duration`     | bin `:` operation               |
+ * | `named`        | outcome `:` bin `:` operation   |
  * | `failure`      | class `:` outcome `:` fingerprint |
+ *
+ * `named` has many keys, and is counted for each workspace but not for all together.
  */
-export type Metric = 'session_open' | 'operation' | 'named' | 'duration' | 'failure';
+export type Metric = 'session_open' | 'operation' | 'named' | 'failure';
 
 export function parseFailureKey(key: string): { class: FailureClass; outcome: OperationOutcome; fingerprint: string } {
   const [kind, outcome, fingerprint = ''] = key.split(':');
   return { class: kind as FailureClass, outcome: outcome as OperationOutcome, fingerprint };
 }
 
-/** A key of `named` or `duration`. The operation's name comes last, since it may hold colons. */
-export function parseNamedKey(key: string): { head: string; operation: string } {
-  const colon = key.indexOf(':');
-  return { head: key.slice(0, colon), operation: key.slice(colon + 1) };
+/** The operation's name comes last, since it may hold colons. One that gave no duration has no bin. */
+export function parseNamedKey(key: string): { outcome: string; bin: number | undefined; operation: string } {
+  const [outcome = '', bin, ...name] = key.split(':');
+  return { outcome, bin: bin ? Number(bin) : undefined, operation: name.join(':') };
 }

@@ -13,8 +13,8 @@ export function talliesOf(event: Event, cause: Cause | undefined): Tally[] {
   }
   if (event.event !== 'workspace_operation') return [];
   const { outcome, operation, duration_ms } = event;
-  const tallies: Tally[] = [`operation:${outcome}`, `named:${outcome}:${operation}`];
-  if (duration_ms !== undefined) tallies.push(`duration:${binOf(duration_ms)}:${operation}`);
+  const bin = duration_ms === undefined ? '' : binOf(duration_ms);
+  const tallies: Tally[] = [`operation:${outcome}`, `named:${outcome}:${bin}:${operation}`];
   if (cause) tallies.push(`failure:${cause.class}:${outcome}:${cause.fingerprint}`);
   return tallies;
 }

@@ -7,9 +7,10 @@ import type { Durations, WorkspaceDetail } from './replies';
 
 /** Merges the histograms among these tallies. */
 export function durationsOf(tallies: readonly TallyRow[]): Durations {
-  const histogram = tallies
-    .filter(({ metric }) => metric === 'duration')
-    .map(({ key, count }) => ({ bin: Number(parseNamedKey(key).head), count }));
+  const histogram = tallies.flatMap(({ key, count }) => {
+    const { bin } = parseNamedKey(key);
+    return bin === undefined ? [] : [{ bin, count }];
+  });
   return {
     timed: sum(histogram, ({ count }) => count),
     p50_ms: percentile(histogram, 0.5),
@@ -17,13 +18,15 @@ export function durationsOf(tallies: readonly TallyRow[]): Durations {
   };
 }
 
-/** From `named` and `duration` tallies; the most used first. */
+/** From `named` tallies; the most used first. */
 export function namedFigures(tallies: readonly TallyRow[]): WorkspaceDetail['by_name'] {
   return [...groupBy(tallies, ({ key }) => parseNamedKey(key).operation)]
     .map(([name, own]) => {
-      const outcomes = own
-        .filter(({ metric }) => metric === 'named')
-        .map(({ key, count }) => ({ metric: 'operation' as const, key: parseNamedKey(key).head, count }));
+      const outcomes = own.map(({ key, count }) => ({
+        metric: 'operation' as const,
+        key: parseNamedKey(key).outcome,
+        count,
+      }));
       return { name, ...operationFigures(outcomes), duration: durationsOf(own) };
     })
     .sort((a, b) => b.total - a.total || (a.name < b.name ? -1 : 1));

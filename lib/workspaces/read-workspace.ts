@@ -31,7 +31,7 @@ export async function readWorkspace(
   if (!workspace) throw new Problem(404, `No workspace with that id is known in ${env}.`);
 
   const [tallies, documents, horizon, faults, others] = await Promise.all([
-    readTallies(db, { env, workspace_id, release, edges: [from, to], metrics: ['named', 'duration'] }),
+    readTallies(db, { env, workspace_id, release, edges: [from, to], metrics: ['named'] }),
     rows<{ item_id: string; retried: number; exhausted: number; last_at: number }>(
       db,
       sql`select item_id, count(*) as retried, count(*) filter (where outcome = 'exhausted') as exhausted, max(time) as last_at

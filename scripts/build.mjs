@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { ROOT, run } from './child.mjs';
 import { ensure } from './exclusive.mjs';
 
@@ -71,6 +71,13 @@ export function buildServer() {
   });
 }
 
+/** Next.js notes where it was built, which a package should not tell and a server does not need. */
+function forgetRoot() {
+  const file = join(ROOT, '.next', 'required-server-files.json');
+  const quotedRoot = JSON.stringify(resolve(ROOT)).slice(0, -1);
+  writeFileSync(file, readFileSync(file, 'utf8').replaceAll(quotedRoot, '".'));
+}
+
 /** @returns {Promise<void>} */
 export function buildPages() {
   return buildIfChanged(PAGES_STAMP, async () => {
@@ -79,6 +86,7 @@ export function buildPages() {
       quiet: true,
       env: { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
     });
+    forgetRoot();
     // In a container Next.js leaves this folder, empty. One that holds anything stays.
     await rmdir(join(ROOT, 'cache')).catch(() => {});
   });

@@ -3,8 +3,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildPages, buildServer, isBuilt } from './build.mjs';
 import { fail, ROOT } from './child.mjs';
+import { undoGlobalLink } from './global-link.mjs';
 import { install } from './install.mjs';
 
+// npm runs this again when it packs the clone.
+if (undoGlobalLink()) process.exit(0);
 // It also runs after `npm ci` and `npm install` in a clone. Those do not set this variable, and need no build.
 if (!process.env.npm_package_resolved) process.exit(0);
 // Or the `npm ci` below would inherit it, and come back here.

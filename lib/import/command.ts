@@ -23,7 +23,8 @@ export function readTarget(given: string | undefined, settings: Settings, env: E
 
 /** `rollcall import`. Ends the process, with a code that says how it went. */
 export async function importCommand(settings: Settings, files: string[], url: string | undefined): Promise<never> {
-  if (files.length === 0) throw new Error('Name the files to import: npm run import -- FILE… [--url URL]');
+  const command = process.env.npm_lifecycle_event === 'import' ? 'npm run import --' : 'rollcall import';
+  if (files.length === 0) throw new Error(`Name the files to import: ${command} FILE… [--url URL]`);
   const { env, stdout, stderr } = process;
   const interruption = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interruption.abort());

@@ -165,7 +165,15 @@ CREATE TABLE "tallies" (
 	"release" text NOT NULL,
 	"key" text NOT NULL,
 	CONSTRAINT "tallies_key" PRIMARY KEY("env","metric","grain","workspace_id","start","release","key")
-) WITH (fillfactor = 85);
+) PARTITION BY LIST ("grain");
+--> statement-breakpoint
+CREATE TABLE "tallies_quarters" PARTITION OF "tallies" DEFAULT WITH (fillfactor = 85);
+--> statement-breakpoint
+CREATE TABLE "tallies_days" PARTITION OF "tallies" FOR VALUES IN (86400000) PARTITION BY LIST ("metric");
+--> statement-breakpoint
+CREATE TABLE "tallies_days_named" PARTITION OF "tallies_days" FOR VALUES IN ('named') WITH (fillfactor = 85);
+--> statement-breakpoint
+CREATE TABLE "tallies_days_others" PARTITION OF "tallies_days" DEFAULT WITH (fillfactor = 85);
 --> statement-breakpoint
 CREATE TABLE "failure_groups" (
 	"env" text NOT NULL,
@@ -290,7 +298,6 @@ CREATE TABLE "agents" (
 	"workspace_id" text NOT NULL,
 	"agent_id" text NOT NULL,
 	"created_at" bigint NOT NULL,
-	"record" text,
 	"standing" text DEFAULT 'active' NOT NULL,
 	"first_signal_at" bigint,
 	"last_signal_at" bigint,
@@ -307,6 +314,7 @@ CREATE TABLE "agents" (
 	"labels" text,
 	"host" text,
 	"release" text,
+	"record" text,
 	CONSTRAINT "agents_name" UNIQUE("env","workspace_id","agent_id")
 ) WITH (fillfactor = 60);
 --> statement-breakpoint
@@ -496,9 +504,9 @@ CREATE INDEX "events_by_time" ON "events" USING btree ("env","time");--> stateme
 CREATE INDEX "events_by_workspace" ON "events" USING btree ("workspace_id","time");--> statement-breakpoint
 CREATE INDEX "events_by_operation" ON "events" USING btree ("operation_id") WHERE operation_id is not null;--> statement-breakpoint
 CREATE INDEX "events_by_correlation" ON "events" USING btree ("correlation_id") WHERE correlation_id is not null;--> statement-breakpoint
-CREATE INDEX "events_by_failure" ON "events" USING btree ("env","fingerprint","time") WHERE fingerprint is not null;--> statement-breakpoint
+CREATE INDEX "events_by_failure" ON "events" USING btree ("env","fingerprint","time","user_id") WHERE fingerprint is not null;--> statement-breakpoint
 CREATE INDEX "signals_by_time" ON "signals" USING btree ("time");--> statement-breakpoint
-CREATE INDEX "tallies_by_start" ON "tallies" USING btree ("env","metric","grain","start");--> statement-breakpoint
+CREATE INDEX "tallies_by_start" ON "tallies" USING btree ("env","metric","grain","start") WHERE metric <> 'named';--> statement-breakpoint
 CREATE INDEX "needs_uncleared" ON "needs" USING btree ("env","first_at") WHERE cleared_at is null;--> statement-breakpoint
 CREATE INDEX "incident_log_by_incident" ON "incident_log" USING btree ("incident");--> statement-breakpoint
 CREATE INDEX "incidents_by_start" ON "incidents" USING btree ("env","started_at");--> statement-breakpoint

@@ -64,7 +64,10 @@ export const events = pgTable(
     index('events_by_workspace').on(table.workspaceId, table.time),
     index('events_by_operation').on(table.operationId).where(sql`operation_id is not null`),
     index('events_by_correlation').on(table.correlationId).where(sql`correlation_id is not null`),
-    index('events_by_failure').on(table.env, table.fingerprint, table.time).where(sql`fingerprint is not null`),
+    // With the user, so that counting those whom a failure met reads no event.
+    index('events_by_failure')
+      .on(table.env, table.fingerprint, table.time, table.userId)
+      .where(sql`fingerprint is not null`),
   ],
 );
 
@@ -81,7 +84,10 @@ export const identities = pgTable(
   (table) => [primaryKey({ columns: [table.ofSignal, table.sentTime, table.identity] })],
 );
 
-/** Counts by quarter hour and by day, for each workspace and, under the empty name, for all of them. */
+/**
+ * Counts by quarter hour and by day, for each workspace and, under the empty name, for all of them.
+ * Partitioned in the first migration, so that the few rows that a long range reads lie together.
+ */
 export const tallies = pgTable(
   'tallies',
   {
@@ -100,7 +106,7 @@ export const tallies = pgTable(
       columns: [table.env, table.metric, table.grain, table.workspaceId, table.start, table.release, table.key],
     }),
     // For reads across all workspaces.
-    index('tallies_by_start').on(table.env, table.metric, table.grain, table.start),
+    index('tallies_by_start').on(table.env, table.metric, table.grain, table.start).where(sql`metric <> 'named'`),
   ],
 );
 

@@ -10,8 +10,6 @@ export const agents = pgTable(
     workspaceId: text('workspace_id').notNull(),
     agentId: text('agent_id').notNull(),
     createdAt: int8('created_at').notNull(),
-    /** The fold's own state, as JSON. Every column below is worked out from it. */
-    record: text('record'),
     standing: text('standing').notNull().default('active'),
     firstSignalAt: int8('first_signal_at'),
     lastSignalAt: int8('last_signal_at'),
@@ -31,6 +29,8 @@ export const agents = pgTable(
     labels: text('labels'),
     host: text('host'),
     release: text('release'),
+    /** The fold's own state, as JSON. The columns from `standing` on are worked out from it. */
+    record: text('record'),
   },
   (table) => [unique('agents_name').on(table.env, table.workspaceId, table.agentId)],
 );

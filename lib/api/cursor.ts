@@ -8,6 +8,9 @@ export function readCursor(cursor: string | undefined, length: number): number[]
   throw new Problem(400, 'cursor: Use the next_cursor of the page before.');
 }
 
+/** For a list that is ordered by what it counts, and so has no key to go on from. */
+export const readOffset = (cursor: string | undefined): number => Math.max(0, readCursor(cursor, 1)?.[0] ?? 0);
+
 /** Takes rows that were read with a limit of one more than the page holds. */
 export function paginate<Row>(
   found: readonly Row[],

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Db, equals, rows } from '@/db/sql';
-import { readCursor } from '@/lib/api/cursor';
+import { readOffset } from '@/lib/api/cursor';
 import { bucketing, listOf, name, paging, range, resolveRange } from '@/lib/api/queries';
 import { groupBy, sum } from '@/lib/collections';
 import { readObserved, spansWithin } from '@/lib/liveness/observe';
@@ -60,7 +60,7 @@ export async function listFailures(
     .filter((group) => (query.class?.includes(group.class) ?? true) && (query.status?.includes(group.status) ?? true))
     .map((group) => ({ ...group, count: total(current.get(group.fingerprint)) }))
     .sort((a, b) => b.count - a.count || (a.fingerprint < b.fingerprint ? -1 : 1));
-  const start = Math.max(0, readCursor(query.cursor, 1)?.[0] ?? 0);
+  const start = readOffset(query.cursor);
   const page = groups.slice(start, start + query.limit);
 
   const users = await rows<{ fingerprint: string; count: number }>(

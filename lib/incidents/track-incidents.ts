@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { array, type Db, rows } from '@/db/sql';
+import { inTurn } from '@/db/turns';
 import { groupBy } from '@/lib/collections';
 import { agentsAt, rank } from '@/lib/liveness/agent-view';
 import { readObserved } from '@/lib/liveness/observe';
@@ -11,14 +12,10 @@ const GATHER_FOR = 5 * MINUTE;
 const STEADY_FOR = 2 * MINUTE;
 const FACTORS_EVERY = 10 * SECOND;
 const LARGE = 256;
-const TRACKING_LOCK = 7_265_003;
 
 /** Gathers agents that have gone down into incidents, and resolves those whose agents are all back. */
 export async function trackIncidents(db: Db, now: number): Promise<void> {
-  await db.transaction(async (tx) => {
-    // Two replicas at once would each open an incident. The one that finds the lock taken has nothing to add.
-    const [turn] = await rows<{ ours: boolean }>(tx, sql`select pg_try_advisory_xact_lock(${TRACKING_LOCK}) as ours`);
-    if (!turn?.ours) return;
+  await inTurn(db, 'incidents', async (tx) => {
     const agents = agentsAt(await readObserved(tx, now, now), now);
     await gather(tx, agents, now);
     const open = await rows<{ id: number; env: string; kind: string; opened_at: number; factors_at: number | null }>(

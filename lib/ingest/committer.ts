@@ -1,5 +1,6 @@
 import { createPartitions, type PartitionedTable } from '@/db/partitions';
-import { databaseAway } from '@/lib/api/problem';
+import { problemToRetry } from '@/lib/api/fault';
+import type { Problem } from '@/lib/api/problem';
 import type { Runtime } from '@/lib/runtime';
 import { DAY, floorTo } from '@/lib/time';
 import { type Entry, isFromAgent } from './entry';
@@ -20,10 +21,10 @@ function sqlState(error: unknown): string {
 
 const unsettled = ({ entries, fates }: Parcel): Entry[] => entries.filter((entry) => !fates.has(entry));
 
-/** Stores parcels together and settles each. Never throws; resolves to false when the database is away. */
+/** Stores parcels together and settles each. Never throws; resolves to a problem that later commits would meet too. */
 export function createCommitter(
   runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'settings'>,
-): (parcels: Parcel[]) => Promise<boolean> {
+): (parcels: Parcel[]) => Promise<Problem | undefined> {
   const { db, log, now } = runtime;
   const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
   const knownAgents = createKnownAgents(db);
@@ -69,20 +70,21 @@ export function createCommitter(
     }
   }
 
-  return async function commit(parcels: Parcel[]): Promise<boolean> {
+  return async function commit(parcels: Parcel[]): Promise<Problem | undefined> {
     try {
       await write(parcels, 2);
-      return true;
+      return undefined;
     } catch (error) {
       const isOfTheData = OF_THE_DATA.test(sqlState(error));
       if (parcels.length > 1 && isOfTheData) {
         // One request must not cost those that happened to share its commit.
         for (const parcel of parcels) await commit([parcel]);
-        return true;
+        return undefined;
       }
       log.error({ err: error }, 'Events could not be stored');
-      for (const { reject } of parcels) reject(databaseAway());
-      return isOfTheData;
+      const problem = problemToRetry(error);
+      for (const { reject } of parcels) reject(problem);
+      return isOfTheData ? undefined : problem;
     }
   };
 }

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { databaseAway, Problem } from '@/lib/api/problem';
+import { Problem } from '@/lib/api/problem';
 import { chunks } from '@/lib/collections';
 import type { Runtime } from '@/lib/runtime';
 import { createLedger, type Ledger } from '@/lib/senders/ledger';
@@ -77,14 +77,14 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
     waking = false;
     while (lanes.size > 0) {
       const began = performance.now();
-      const isThere = await commit(take());
+      const problem = await commit(take());
       movedAt = performance.now();
-      failedAt = isThere ? Number.NEGATIVE_INFINITY : movedAt;
+      failedAt = problem ? movedAt : Number.NEGATIVE_INFINITY;
       meter.commits += 1;
       meter.commitSeconds += (movedAt - began) / 1000;
-      if (isThere) continue;
+      if (!problem) continue;
       // Those behind it would each wait out the same timeout.
-      for (const parcels of lanes.values()) for (const { reject } of parcels) reject(databaseAway());
+      for (const parcels of lanes.values()) for (const { reject } of parcels) reject(problem);
       lanes.clear();
       meter.queued = 0;
     }

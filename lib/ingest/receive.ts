@@ -1,4 +1,5 @@
-import { databaseAway, isProblem, type Reply, toResponse } from '@/lib/api/problem';
+import { problemToRetry } from '@/lib/api/fault';
+import { isProblem, type Reply, toResponse } from '@/lib/api/problem';
 import { sum } from '@/lib/collections';
 import { getRuntime, type Runtime } from '@/lib/runtime';
 import type { Origin } from '@/lib/senders/ledger';
@@ -45,7 +46,7 @@ async function answer(runtime: Runtime, door: Door, { authorization, contentType
     if (!isProblem(error)) runtime.log.error({ err: error }, 'A request to ingest failed');
     // A 429 or a 503 is no fault of the sender, which sends the same again.
     else if (origin && error.status < 429) runtime.intake.ledger.noteRefusal(origin, error);
-    return door.refuse(isProblem(error) ? error : databaseAway(), contentType);
+    return door.refuse(problemToRetry(error), contentType);
   } finally {
     seat?.release();
   }

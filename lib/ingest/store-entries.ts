@@ -3,6 +3,7 @@ import { groupBy } from '@/lib/collections';
 import { advanceAgents } from '@/lib/liveness/advance-agents';
 import { keyOf, lockOrCreateAgents } from '@/lib/liveness/agent-record';
 import { toSignal } from '@/lib/liveness/signal';
+import { noteReleases } from '@/lib/releases/note-releases';
 import type { Runtime } from '@/lib/runtime';
 import { claimIdentities, dropRepeats } from './claim-identities';
 import { type Entry, type Fates, isFromAgent, nameOf } from './entry';
@@ -12,7 +13,7 @@ import { storeEvents } from './store-events';
 
 /**
  * Stores a batch in a fixed number of statements.
- * Locks are always taken in this order: agents, identities, failure groups, needs, tallies.
+ * Locks are always taken in this order: agents, identities, releases, failure groups, needs, tallies.
  */
 export async function storeEntries(
   tx: Db,
@@ -35,6 +36,15 @@ export async function storeEntries(
   const offered = signals.filter((signal) => stored.has(signal));
   const inserted = await insertSignals(tx, offered);
   for (const signal of offered) if (!inserted.has(signal)) stored.delete(signal);
+
+  // Before the fold moves the tracks on. A signal in its turn that repeats its agent's release says nothing new.
+  const isRepeat = ({ event, time, agent: { track } }: SignalEntry): boolean =>
+    event.release === track.release && time > track.through;
+  const repeats = new Set<Entry>([...inserted].filter(isRepeat));
+  await noteReleases(
+    tx,
+    [...stored].filter((entry) => !repeats.has(entry)),
+  );
 
   const changes = [...groupBy(inserted, ({ agent }) => agent)].map(([agent, own]) => ({
     agent,

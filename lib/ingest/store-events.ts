@@ -7,7 +7,6 @@ import { noteFailures } from '@/lib/failures/note-failures';
 import { noteNeeds } from '@/lib/needs/note-needs';
 import { wroteOf } from '@/lib/operations/attempt';
 import type { Wrote } from '@/lib/operations/vocabulary';
-import { noteReleases } from '@/lib/releases/note-releases';
 import { addTallies } from '@/lib/tallies/add-tallies';
 import { talliesOf } from '@/lib/tallies/tallies-of';
 import type { Entry } from './entry';
@@ -63,7 +62,6 @@ export async function storeEvents(tx: Db, entries: readonly Entry[], now: number
   for (const row of stored) row.tallies = talliesOf(row.event, row.cause);
   await tx.execute(sql`insert into events (${sql.raw(NAMES)})
     select ${sql.raw(NAMES.replace('tallies', 'tallies::text[]'))} from ${unnest('item', stored, EVENT)}`);
-  await noteReleases(tx, stored);
   await noteFailures(tx, failures, now);
   await noteNeeds(tx, attempts, now);
   await addTallies(tx, stored);

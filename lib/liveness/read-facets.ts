@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { type Db, rows } from '@/db/sql';
-import { ALL_WORKSPACES } from '@/lib/tallies/grains';
+import type { Metric } from '@/lib/tallies/keys';
 import { DAY } from '@/lib/time';
 import type { Facets } from './replies';
 
@@ -10,29 +10,31 @@ const distinct = (values: SQL): SQL =>
   sql`(select coalesce(json_agg(value), '[]') from (
         select distinct value from (${values}) v(value) where value <> '' order by 1 limit ${MAX_VALUES}) d)`;
 
-const daily = (env: string): SQL =>
-  sql`tallies where env = ${env} and metric in ('operation', 'session_open') and grain = ${DAY}`;
+/** The values of a column, by hopping along an index from one to the next rather than reading every row. */
+function hops(name: string, table: string, condition: SQL = sql`true`): SQL {
+  const [column, from] = [sql.identifier(name), sql.identifier(table)];
+  const after = (value: SQL): SQL =>
+    sql`(select ${column} from ${from} where ${condition} and ${column} > ${value} order by 1 limit 1)`;
+  return sql`(with recursive hop(value) as (
+      select ${after(sql`''`)} union all select ${after(sql`hop.value`)} from hop where value is not null)
+    select value as ${column} from hop where value is not null)`;
+}
 
-/** Every `workspace_id` known, with repeats and `ALL_WORKSPACES` among them. */
-export const workspacesOf = (env: string): SQL =>
-  sql`select workspace_id from agents where env = ${env} union all select workspace_id from ${daily(env)}`;
+/** Every `workspace_id` known, with repeats. */
+export function workspacesOf(env: string): SQL {
+  const tallied = (metric: Metric): SQL =>
+    hops('workspace_id', 'tallies', sql`env = ${env} and metric = ${metric} and grain = ${DAY}`);
+  return sql`${hops('workspace_id', 'agents', sql`env = ${env}`)} union all ${tallied('operation')} union all ${tallied('session_open')}`;
+}
 
 /** `visible` says which environments the caller may be told of. */
 export async function readFacets(db: Db, env: string, visible: (env: string) => boolean): Promise<Facets> {
-  // Hops along the index from one environment to the next, rather than reading every tally.
-  const tallied = sql`with recursive hop(env) as (
-      select min(env) from tallies
-      union all select (select min(env) from tallies where env > hop.env) from hop where env is not null)
-    select env from hop`;
   const [found] = await rows<Omit<Facets, 'has_data'>>(
     db,
     sql`select
-      ${distinct(sql`select env from agents union all (${tallied})`)} as environments,
+      ${distinct(sql`${hops('env', 'agents')} union all ${hops('env', 'tallies')}`)} as environments,
       ${distinct(workspacesOf(env))} as workspaces,
-      ${distinct(sql`select release from agents where env = ${env}
-        union all select release from stints where env = ${env}
-        union all select release from outages where env = ${env}
-        union all select release from ${daily(env)} and workspace_id = ${ALL_WORKSPACES}`)} as releases,
+      ${distinct(sql`select release from releases where env = ${env}`)} as releases,
       ${distinct(sql`select host from agents where env = ${env}`)} as hosts`,
   );
   const { environments = [], workspaces = [], releases = [], hosts = [] } = found ?? {};

@@ -1,11 +1,11 @@
 import { sql } from 'drizzle-orm';
 import { array, type Columns, type Db, insertAll, rows, unnest } from '@/db/sql';
+import { inTurn } from '@/db/turns';
 import { readIncidents } from '@/lib/incidents/read-incidents';
 import { advance, decide, type Reason, type Thread } from './decide';
 import { composeMessage } from './message';
 import { readSituations } from './read-situations';
 
-const PLANNING_LOCK = 7_265_020;
 /** The rest follow a second later. */
 const MOST_AT_ONCE = 500;
 
@@ -18,9 +18,7 @@ interface Decision {
 
 /** Decides what each channel is to be told and writes it to the outbox, in one transaction. */
 export async function planMessages(db: Db, publicUrl: string, now: number): Promise<void> {
-  await db.transaction(async (tx) => {
-    const [turn] = await rows<{ ours: boolean }>(tx, sql`select pg_try_advisory_xact_lock(${PLANNING_LOCK}) as ours`);
-    if (!turn?.ours) return;
+  await inTurn(db, 'messages', async (tx) => {
     // The lock keeps a channel from being deleted under its new messages.
     const channels = await rows(tx, sql`select id from channels for key share`);
     if (channels.length === 0) return;

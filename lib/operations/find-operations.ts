@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, type Db, equals, rows } from '@/db/sql';
-import { readCursor } from '@/lib/api/cursor';
+import { readOffset } from '@/lib/api/cursor';
 import { Problem } from '@/lib/api/problem';
 import { name, paging } from '@/lib/api/queries';
 import { IS_OPEN } from '@/lib/needs/need-rows';
@@ -43,7 +43,7 @@ export async function findOperations(
     throw new Problem(400, 'Give id, or unsettled=true, or ref with workspace_id.');
 
   const unsettled = sql`select workspace_id, subject as ref, latest_at as time from needs where env = ${env} and kind = 'commit' and ${IS_OPEN}`;
-  const start = Math.max(0, readCursor(query.cursor, 1)?.[0] ?? 0);
+  const start = readOffset(query.cursor);
   const names = await rows<OperationName>(
     db,
     sql`select workspace_id, ref from (${id === undefined ? unsettled : namedBy(env, id)}) found

@@ -12,18 +12,9 @@ import type { ReleaseList } from './replies';
 export const releasesQuery = z.object({ workspace_id: name.optional() });
 
 export async function listReleases(db: Db, env: string, query: z.infer<typeof releasesQuery>): Promise<ReleaseList> {
-  // `releases` knows nothing of heartbeats, which may be all that an adapter's release ever sends.
   const known = await rows<Release>(
     db,
-    sql`select release, min(time) as "firstSeenAt"
-        from (
-          select env, release, first_seen_at as time from releases
-          union all select env, release, started_at from stints
-          union all select env, release, started_at from outages
-          union all select env, release, stint_from from agents
-        ) seen
-        where env = ${env} and release is not null and time is not null
-        group by 1 order by 2 desc, 1 desc`,
+    sql`select release, first_seen_at as "firstSeenAt" from releases where env = ${env} order by 2 desc, 1 desc`,
   );
   const running = await rows<{ release: string | null; count: number }>(
     db,

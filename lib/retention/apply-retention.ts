@@ -7,7 +7,7 @@ import { clearCommits } from '@/lib/needs/note-needs';
 import { expireReports } from '@/lib/reports/handles';
 import { RHYTHM_WINDOW } from '@/lib/senders/rhythm';
 import type { Settings } from '@/lib/settings';
-import { DAY, floorTo, HOUR } from '@/lib/time';
+import { DAY, floorTo, HOUR, iso } from '@/lib/time';
 
 /** Keeps a day a little longer than ingest accepts events for it, so that none is stored into a day that is going. */
 const GRACE = HOUR;
@@ -37,8 +37,16 @@ export async function applyRetention(
     sql`through < ${horizon} and exists (select from checkpoints later
           where later.agent = checkpoints.agent and later.through > checkpoints.through and later.through < ${horizon})`,
   );
-  await deleteWhere(db, 'identities', expiredIdentities(true, cutoff(heartbeatDays), now));
-  await deleteWhere(db, 'identities', expiredIdentities(false, cutoff(eventDays), now));
+  for (const ofSignal of [true, false]) {
+    const before = cutoff(ofSignal ? heartbeatDays : eventDays);
+    await deleteWhere(db, 'identities', expiredIdentities(ofSignal, before, now));
+    // A sender whose clock is years ahead would otherwise leave a row for each event, for as many years.
+    await deleteWhere(
+      db,
+      'identities',
+      sql`of_signal = ${ofSignal} and sent_time > ${now} and stored_time < ${before}`,
+    );
+  }
   await deleteWhere(db, 'outages', sql`ended_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'stints', sql`ended_at < ${cutoff(historyDays)}`);
   await deleteWhere(
@@ -46,6 +54,7 @@ export async function applyRetention(
     'needs',
     sql`not ${IS_OPEN} and greatest(latest_at, cleared_at, settled_at) < ${cutoff(Math.max(eventDays, historyDays))}`,
   );
+  await deleteWhere(db, 'recovery_lists', sql`time < ${cutoff(Math.max(eventDays, historyDays))}`);
   await deleteWhere(db, 'sightings', sql`last_seen_at < ${cutoff(Math.max(eventDays, historyDays))}`);
   await deleteWhere(
     db,
@@ -59,7 +68,10 @@ export async function applyRetention(
   await deleteWhere(db, 'incidents', sql`resolved_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'mutes', sql`ends_at < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'audit_log', sql`at < ${cutoff(historyDays)}`);
-  await deleteWhere(db, 'invitations', sql`expires_at <= ${now}`);
+  for (const table of ['invitations', 'links', 'sign_in_tries'])
+    await deleteWhere(db, table, sql`expires_at <= ${now}`);
+  for (const table of ['sessions', 'verifications'])
+    await deleteWhere(db, table, sql`expires_at <= ${iso(now)}::timestamptz`);
   await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 
@@ -72,14 +84,16 @@ export async function applyRetention(
   await deleteWhere(db, 'sender_rejections', sql`last_at < ${cutoff(Math.min(eventDays, MOST_REJECTION_DAYS))}`);
 }
 
-/** In small transactions, so that ingest is never held up for long. */
+/** In small transactions, so that ingest is never held up for long. A row that is being written is left alone. */
 async function deleteWhere(db: Db, name: string, condition: SQL): Promise<void> {
   const table = sql.identifier(name);
-  for (let deleted = BATCH; deleted === BATCH; ) {
+  for (let deleted = BATCH; deleted >= BATCH; ) {
+    // The condition twice, since rows in different partitions may have the same `ctid`.
     const [result] = await rows<{ count: number }>(
       db,
       sql`with gone as (
-            delete from ${table} where ctid = any(array(select ctid from ${table} where ${condition} limit ${BATCH})) returning 1)
+            delete from ${table} where (${condition}) and ctid = any(array(
+              select ctid from ${table} where ${condition} limit ${BATCH} for update skip locked)) returning 1)
           select count(*) from gone`,
     );
     deleted = result?.count ?? 0;

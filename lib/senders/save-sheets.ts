@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { array, type Db, insertFrom, rows } from '@/db/sql';
+import { awaitTurn } from '@/db/turns';
 import { DEMO_ENV } from '@/lib/auth/caller';
 import { groupBy, sum } from '@/lib/collections';
 import { fingerprint } from '@/lib/events/identity';
@@ -19,7 +20,7 @@ const earliest = (items: { firstAt: number }[]): number =>
 export async function saveSheets(db: Db, sheets: Sheet[]): Promise<void> {
   await db.transaction(async (tx) => {
     // Replicas take turns, which keeps the limit on services exact and rules out deadlocks between them.
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('rollcall senders'))`);
+    await awaitTurn(tx, 'senders');
     // Newest first, so that the head of each group has its latest door and message.
     const filed = (await file(tx, sheets)).reverse().sort((a, b) => b.lastAt - a.lastAt);
     if (filed.length === 0) return;

@@ -1,10 +1,10 @@
 import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/sql';
+import { awaitTurn } from '@/db/turns';
 import { Problem } from '@/lib/api/problem';
 import { logged } from '@/lib/incidents/log';
 import { findIncident } from '@/lib/incidents/read-incident';
 import type { Incident } from '@/lib/incidents/replies';
-import { TROUBLE_LOCK } from './trouble';
 
 /** Resolves an incident on a person's word. What it holds opens no other without new evidence. */
 export async function closeIncident(db: Db, env: string, id: number, by: string, now: number): Promise<Incident> {
@@ -15,7 +15,7 @@ export async function closeIncident(db: Db, env: string, id: number, by: string,
     );
   await db.transaction(async (tx) => {
     // Waits for a look that is under way, which could otherwise add to an incident that has just been closed.
-    await tx.execute(sql`select from pg_advisory_xact_lock(${TROUBLE_LOCK})`);
+    await awaitTurn(tx, 'trouble');
     await tx.execute(
       sql`update troubles set ended_at = ${now}, ending = 'hand' where incident = ${id} and ended_at is null`,
     );

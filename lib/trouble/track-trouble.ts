@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { array, type Db, rows } from '@/db/sql';
+import { inTurn } from '@/db/turns';
 import { groupBy } from '@/lib/collections';
 import { logged } from '@/lib/incidents/log';
 import { defects } from './defects';
@@ -10,17 +11,14 @@ import { quietSenders } from './quiet-senders';
 import { watchRate } from './rates';
 import type { TroubleKind } from './replies';
 import { readAllRules } from './thresholds';
-import { type Look, TROUBLE_LOCK, type Watch } from './trouble';
+import type { Look, Watch } from './trouble';
 import { describeTroubles, type Held } from './wording';
 
 const WATCHES = [defects, needs, quietSenders, watchRate(SESSION_OPENS), watchRate(OPERATIONS)];
 
 /** Opens, grows and resolves the incidents that are not about agents. */
 export async function trackTrouble(db: Db, now: number): Promise<void> {
-  await db.transaction(async (tx) => {
-    // Two replicas at once would each open an incident. The one that finds the lock taken has nothing to add.
-    const [turn] = await rows<{ ours: boolean }>(tx, sql`select pg_try_advisory_xact_lock(${TROUBLE_LOCK}) as ours`);
-    if (!turn?.ours) return;
+  await inTurn(db, 'trouble', async (tx) => {
     const look = { db: tx, now, rulesOf: await readAllRules(tx) };
     const open = await rows<{ env: string; kind: TroubleKind }>(
       tx,

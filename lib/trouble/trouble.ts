@@ -4,8 +4,6 @@ import { DAY, MINUTE } from '@/lib/time';
 import type { TroubleKind } from './replies';
 import type { RulesOf } from './thresholds';
 
-export const TROUBLE_LOCK = 7_265_061;
-
 /** A defect or a need older than this is not news, as when its rule is turned on again. */
 export const NEWS_FOR = DAY;
 /** What arrives later than this after it happened is history. */

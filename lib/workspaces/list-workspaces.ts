@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Db } from '@/db/sql';
-import { readCursor } from '@/lib/api/cursor';
+import { readOffset } from '@/lib/api/cursor';
 import { listOf, name, paging, range, resolveRange } from '@/lib/api/queries';
 import { iso } from '@/lib/time';
 import { worstFirst } from './judge';
@@ -24,7 +24,7 @@ export async function listWorkspaces(
   now: number,
 ): Promise<WorkspaceList> {
   const { from, to } = resolveRange(query, now);
-  const start = Math.max(0, readCursor(query.cursor, 1)?.[0] ?? 0);
+  const start = readOffset(query.cursor);
   const end = start + query.limit;
   const found = await readWorkspaces(db, { ...query, env, from, to }, now);
   const matching = found.filter(({ status }) => query.status?.includes(status) ?? true).sort(worstFirst);

@@ -7,17 +7,20 @@ import { lockFolder } from './folder-lock';
 import { migrate } from './migrate';
 import type { Database } from './open';
 
-export async function openEmbedded(dataDir: string): Promise<Database> {
+export const embeddedFolder = (dataDir: string): string => join(dataDir, 'postgres');
+
+export async function openEmbedded(dataDir: string, { migrated = true } = {}): Promise<Database> {
   let close: (() => Promise<void>) | undefined;
   try {
     // PGlite would let a second process in, and the two would overwrite each other's rows.
     const unlock = await lockFolder(dataDir);
     if (!unlock) throw new Error('it is in use by another Rollcall. Stop that server first');
-    const client = new EmbeddedClient(join(dataDir, 'postgres'));
+    const client = new EmbeddedClient(embeddedFolder(dataDir));
     let closing: Promise<void> | undefined;
     close = () => (closing ??= client.close().finally(unlock));
     const db = drizzle({ client: client as unknown as PGlite });
-    await migrate(db);
+    // Either way a statement runs, so that a folder that cannot be opened is reported here.
+    await (migrated ? migrate(db) : db.execute('select'));
     return { db, close };
   } catch (error) {
     await close?.();

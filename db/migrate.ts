@@ -1,22 +1,44 @@
 import { fileURLToPath } from 'node:url';
 import { sql } from 'drizzle-orm';
-import { readMigrationFiles } from 'drizzle-orm/migrator';
+import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import { type Db, rows } from './sql';
 
 // Through `..`, so that the path also holds from the bundle in dist/.
 export const MIGRATIONS_FOLDER = fileURLToPath(new URL('../db/migrations', import.meta.url));
+export const MIGRATIONS_TABLE = 'rollcall_migrations';
+
+export type Migration = MigrationMeta;
+
+export const readMigrations = (migrationsFolder = MIGRATIONS_FOLDER): Migration[] =>
+  readMigrationFiles({ migrationsFolder });
+
+export const knowsAll = (known: readonly Migration[], ids: readonly number[]): boolean =>
+  ids.every((id) => known.some(({ folderMillis }) => folderMillis === id));
+
+/** The ids of the migrations that the database has had, oldest first. Changes nothing. */
+export async function listApplied(db: Db): Promise<number[]> {
+  const tables = await rows(
+    db,
+    sql`select from pg_tables where schemaname = current_schema() and tablename = ${MIGRATIONS_TABLE}`,
+  );
+  if (tables.length === 0) return [];
+  return (await rows<{ id: number }>(db, sql`select id from rollcall_migrations order by id`)).map(({ id }) => id);
+}
+
+/** Replicas that start together take turns. The lock ends with the transaction, so it suits PgBouncer. */
+export async function lockMigrations(tx: Db): Promise<void> {
+  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('rollcall_migrations'))`);
+}
 
 /** Applies what is missing, all or nothing. Drizzle's own migrator takes no lock and accepts a newer database. */
-export async function migrate(db: Db): Promise<void> {
-  const known = readMigrationFiles({ migrationsFolder: MIGRATIONS_FOLDER });
+export async function migrate(db: Db, known: readonly Migration[] = readMigrations()): Promise<void> {
   await db.transaction(async (tx) => {
-    // Replicas that start together take turns. The lock ends with the transaction, so it suits PgBouncer.
-    await tx.execute(sql`select pg_advisory_xact_lock(hashtext('rollcall_migrations'))`);
-    await tx.execute(sql`create table if not exists rollcall_migrations (id bigint primary key, hash text not null)`);
-    const applied = (await rows<{ id: number }>(tx, sql`select id from rollcall_migrations`)).map(({ id }) => id);
-    if (applied.some((id) => !known.some(({ folderMillis }) => folderMillis === id))) {
+    await lockMigrations(tx);
+    const applied = await listApplied(tx);
+    if (!knowsAll(known, applied)) {
       throw new Error('a newer version of Rollcall has migrated it. Nothing was changed; run that version');
     }
+    await tx.execute(sql`create table if not exists rollcall_migrations (id bigint primary key, hash text not null)`);
     for (const { sql: statements, folderMillis, hash } of known) {
       if (applied.includes(folderMillis)) continue;
       for (const statement of statements) await tx.execute(sql.raw(statement));

@@ -5,12 +5,13 @@ export type PartitionedTable = 'signals' | 'events';
 
 const DAY = 86_400_000;
 const PARTITION_LOCK = 7_265_002;
+const LOCK_NOT_AVAILABLE = '55P03';
 
 const nameOf = (table: PartitionedTable, day: number): string =>
   `${table}_${new Date(day).toISOString().slice(0, 10).replaceAll('-', '_')}`;
 
 /** The first moment of each day that has a partition, oldest first. */
-async function listDays(db: Db, table: PartitionedTable): Promise<number[]> {
+export async function listDays(db: Db, table: PartitionedTable): Promise<number[]> {
   const found = await rows<{ name: string }>(
     db,
     sql`select c.relname::text as name from pg_inherits i join pg_class c on c.oid = i.inhrelid
@@ -34,16 +35,29 @@ export async function createPartitions(db: Db, table: PartitionedTable, days: re
   });
 }
 
-/** Drops the days that end by `cutoff`, and moves the table's horizon past them. */
+async function dropDay(db: Db, table: PartitionedTable, day: number): Promise<void> {
+  await db.transaction(async (tx) => {
+    // Writers queue behind a waiting drop, so it must not wait long.
+    await tx.execute(sql`set local lock_timeout = '500ms'`);
+    await tx.execute(sql.raw(`drop table if exists ${nameOf(table, day)}`));
+    await tx.execute(sql`insert into horizons (name, dropped_before) values (${table}, ${day + DAY})
+      on conflict (name) do update set dropped_before = greatest(horizons.dropped_before, excluded.dropped_before)`);
+  });
+}
+
+/**
+ * Drops the days that end by `cutoff`, and moves the table's horizon past them.
+ * A table that is held, as by a backup, is left for the next round; that is a fault only once a drop is a day late.
+ */
 export async function dropPartitions(db: Db, table: PartitionedTable, cutoff: number): Promise<void> {
   for (const day of (await listDays(db, table)).filter((start) => start + DAY <= cutoff)) {
-    await db.transaction(async (tx) => {
-      // Writers queue behind a waiting drop, so it gives way and is tried again in the next round.
-      await tx.execute(sql`set local lock_timeout = '500ms'`);
-      await tx.execute(sql.raw(`drop table if exists ${nameOf(table, day)}`));
-      await tx.execute(sql`insert into horizons (name, dropped_before) values (${table}, ${day + DAY})
-        on conflict (name) do update set dropped_before = greatest(horizons.dropped_before, excluded.dropped_before)`);
-    });
+    try {
+      await dropDay(db, table, day);
+    } catch (error) {
+      const isHeld = (error as { cause?: { code?: string } }).cause?.code === LOCK_NOT_AVAILABLE;
+      if (isHeld && day + 2 * DAY > cutoff) return;
+      throw error;
+    }
   }
 }
 

@@ -29,11 +29,11 @@ const COMMANDS: Record<string, Command> = {
     run: async ({ settings, buildPages }) => (await import('./serve')).serve(settings, { buildPages, demo: true }),
   },
   dev: {
-    summary: 'Start, and reload pages as their sources change',
+    summary: 'Start, and reload pages as their sources change (in a clone)',
     run: async ({ settings }) => (await import('./serve')).serve(settings, { dev: true }),
   },
   build: {
-    summary: 'Build now, so that the next start is quick',
+    summary: 'Build now, so that the next start is quick (in a clone)',
     run: ({ buildPages }) => buildPages(),
   },
   import: {
@@ -42,6 +42,17 @@ const COMMANDS: Record<string, Command> = {
     takesUrl: true,
     run: async ({ settings, operands, url }) =>
       (await import('@/lib/import/command')).importCommand(settings, operands, url),
+  },
+  backup: {
+    summary: 'Save the whole database to a new file',
+    operands: ['FILE'],
+    run: async ({ settings, operands }) => (await import('@/lib/backup/commands')).backupCommand(settings, operands[0]),
+  },
+  restore: {
+    summary: 'Load a backup into an empty database, of either kind',
+    operands: ['FILE'],
+    run: async ({ settings, operands }) =>
+      (await import('@/lib/backup/commands')).restoreCommand(settings, operands[0]),
   },
   'reset-password': {
     summary: 'Print a one-time link that sets a new password',

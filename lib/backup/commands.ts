@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { driverMessage } from '@/db/driver-message';
+import { embeddedFolder } from '@/db/embedded';
+import { readMigrations } from '@/db/migrate';
+import { openUnmigrated, type Place } from '@/db/open';
+import type { Db } from '@/db/sql';
+import { backUp } from './back-up';
+import { checkBackup, restore } from './restore';
+import { refuseToOverwrite } from './write-file';
+
+const nameOf = (place: Place): string => (place.databaseUrl ? 'PostgreSQL' : place.dataDir);
+const counted = (rows: number): string => `${rows.toLocaleString('en')} rows`;
+
+function locate(command: string, operand: string | undefined): string {
+  if (!operand) throw new Error(`Name the file: rollcall ${command} FILE, or npm run ${command} -- FILE.`);
+  // npm runs a script in the package's folder, not where it was typed.
+  return resolve((process.env.npm_lifecycle_event === command && process.env.INIT_CWD) || '.', operand);
+}
+
+async function using<Result>(place: Place, work: (db: Db) => Promise<Result>): Promise<Result> {
+  const { db, close } = await openUnmigrated(place);
+  return work(db).finally(close);
+}
+
+export async function backupCommand(place: Place, operand: string | undefined): Promise<void> {
+  const file = locate('backup', operand);
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  try {
+    refuseToOverwrite(file);
+    if (!existsSync(dirname(file))) throw new Error('its folder does not exist');
+    if (!place.databaseUrl && !existsSync(embeddedFolder(place.dataDir))) {
+      throw new Error(
+        `there is no database in ${place.dataDir}. Set ROLLCALL_DATA_DIR or DATABASE_URL as for the server`,
+      );
+    }
+    const options = { known: readMigrations(), now: Date.now(), signal: stopping.signal };
+    const rows = await using(place, (db) => {
+      // So that half a file of secrets is not left behind.
+      process.on('SIGINT', stop).on('SIGTERM', stop);
+      return backUp(db, file, options);
+    });
+    console.log(`Saved ${counted(rows)} from ${nameOf(place)} to ${file}\nThe file holds secrets: keep it private.`);
+  } catch (error) {
+    throw new Error(
+      `No backup was written to ${file}: ${stopping.signal.aborted ? 'it was stopped' : driverMessage(error)}.`,
+    );
+  } finally {
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}
+
+export async function restoreCommand(place: Place, operand: string | undefined): Promise<void> {
+  const file = locate('restore', operand);
+  try {
+    const known = readMigrations();
+    const header = await checkBackup(file, known);
+    console.log(`Restoring the backup of ${header.taken_at} into ${nameOf(place)}…`);
+    const { rows, leftOut } = await using(place, (db) => restore(db, file, header, known));
+    if (leftOut.length > 0) console.log(`Left out tables that are not Rollcall's: ${JSON.stringify(leftOut)}`);
+    console.log(`Restored ${counted(rows)}. Start Rollcall with the same settings.`);
+  } catch (error) {
+    throw new Error(`Cannot restore ${file}: ${driverMessage(error)}. Nothing was changed.`);
+  }
+}

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Db } from '@/db/sql';
+import type { Reply } from '@/lib/api/problem';
 import type { Access } from '@/lib/auth/access';
 import type { Intake } from '@/lib/ingest/intake';
 import type { Settings } from '@/lib/settings';
@@ -14,6 +15,8 @@ export interface Runtime {
   intake: Intake;
   /** The names of the background jobs that have not succeeded lately. */
   stalledJobs: () => string[];
+  /** Answers Prometheus. Here, so that its library stays out of the bundle of Next.js. */
+  scrape: (request: Request) => Promise<Reply>;
 }
 
 // Next.js bundles its own copy of this module, so the server hands the runtime over through the global object.

@@ -1,7 +1,6 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { repair } from '@/lib/events/text';
 import { Problem } from './problem';
-import { serial } from './queries';
 
 const MAX_BODY_BYTES = 2 * 1024 * 1024;
 
@@ -22,20 +21,27 @@ export function parseQuery<Query>(schema: z.ZodType<Query>, search: URLSearchPar
   );
 }
 
-/** The `[id]` of a path. */
-export const parseId = (params: Record<string, string>): number => check(z.object({ id: serial }), params).id;
-
-export async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
+async function readBytes(request: Request): Promise<Buffer> {
   const pieces: Uint8Array[] = [];
   let size = 0;
-  for await (const piece of request.body ?? []) {
-    size += piece.length;
-    if (size > MAX_BODY_BYTES) throw new Problem(413, 'The body may take at most 2 MiB.');
-    pieces.push(piece);
+  try {
+    for await (const piece of request.body ?? []) {
+      size += piece.length;
+      if (size > MAX_BODY_BYTES) break;
+      pieces.push(piece);
+    }
+  } catch {
+    throw new Problem(400, 'The body broke off. Send it again.');
   }
+  if (size > MAX_BODY_BYTES) throw new Problem(413, 'The body may take at most 2 MiB.');
+  return Buffer.concat(pieces);
+}
+
+export async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
+  const bytes = await readBytes(request);
   let body: unknown;
   try {
-    const text = new TextDecoder().decode(Buffer.concat(pieces)) || '{}';
+    const text = new TextDecoder().decode(bytes) || '{}';
     body = JSON.parse(text, (_, value: unknown) => (typeof value === 'string' ? repair(value) : value));
   } catch (error) {
     throw new Problem(400, `The body is not JSON: ${(error as Error).message}.`);

@@ -28,7 +28,7 @@ export const databaseAway = (): Problem => new Problem(503, 'The database is not
 export function jsonReply(status: number, body: unknown): Reply {
   return {
     status,
-    headers: { 'content-type': 'application/json', 'cache-control': 'no-store' },
+    headers: { 'content-type': 'application/json', 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' },
     body: JSON.stringify(body),
   };
 }

@@ -9,3 +9,5 @@ export type Span = z.infer<typeof span>;
 
 export const BUCKETS = ['minute', 'hour', 'day', 'week'] as const;
 export type Bucket = (typeof BUCKETS)[number];
+
+export const problem = z.object({ type: z.string(), title: z.string(), status: z.int(), detail: z.string() });

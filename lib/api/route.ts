@@ -1,31 +1,43 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Db } from '@/db/sql';
 import { actionOf, audited } from '@/lib/audit/audited';
 import { targetOf } from '@/lib/audit/target';
 import type { Caller, Right } from '@/lib/auth/caller';
 import { conceal } from '@/lib/auth/diagnostics';
 import { getRuntime, type Runtime } from '@/lib/runtime';
+import type { Range } from '@/lib/time';
+import { failureReply } from './fault';
 import { parseBody, parseQuery } from './parse';
-import { databaseAway, isProblem, jsonReply, problemReply, toResponse } from './problem';
-import { environment } from './queries';
+import { jsonReply, toResponse } from './problem';
+import { checkOrder, environment } from './queries';
 
-export interface RouteSpec<Query, Body, Result> {
+/** What a route checks, and all that the OpenAPI document says of it. */
+export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown, Id = unknown> {
+  summary: string;
   /** What the caller must be allowed to do in the environment of `?env=`. */
   right: Right;
+  /** Whether it concerns that environment alone. By default all routes do but an admin's. */
+  inEnvironment?: boolean;
+  /** The `[id]` of its path. */
+  id?: z.ZodType<Id>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** The shape of a JSON reply. A route without one returns its own `Response`, and must `conceal` what is in it. */
+  /** The whole shape of a body that `body` checks only in part, leaving the rest to the handler. */
+  wholeBody?: z.ZodType;
+  /** The shape of a JSON reply. */
   reply?: z.ZodType<Result>;
+  /** The types in which it may return a `Response` of its own. It must `conceal` what is in that. */
+  exports?: readonly ('text/csv' | 'text/markdown')[];
   status?: number;
 }
 
-export interface Call<Query, Body> extends Omit<Runtime, 'now'> {
+export interface Call<Query, Body, Id> extends Omit<Runtime, 'now'> {
   now: number;
   env: string;
   caller: Caller;
+  id: Id;
   query: Query;
   body: Body;
-  params: Record<string, string>;
   /** For what must wait until other connections can see the change. */
   afterCommit: (effect: () => void) => void;
 }
@@ -35,54 +47,45 @@ export type RouteHandler = (
   context: { params: Promise<Record<string, string>> },
 ) => Promise<Response>;
 
+export const isInEnvironment = ({ inEnvironment, right }: RouteSpec): boolean => inEnvironment ?? right !== 'admin';
+
 /**
  * Every API route but ingest: check the caller, parse, call one function, reply. A write runs in one transaction with
  * its audit entry, and must use only the `db` of its call: the embedded database has no second connection.
  */
-export function route<Query = undefined, Body = undefined, Result = Response>(
-  spec: RouteSpec<Query, Body, Result>,
-  handle: (call: Call<Query, Body>) => Promise<NoInfer<Result>>,
-): RouteHandler {
-  return async (request, context) => {
+export function route<Query = undefined, Body = undefined, Result = never, Id = undefined>(
+  spec: RouteSpec<Query, Body, Result, Id>,
+  handle: (call: Call<Query, Body, Id>) => Promise<NoInfer<Result> | Response>,
+): RouteHandler & { spec: RouteSpec } {
+  const path = spec.id && z.object({ id: spec.id });
+  const handler: RouteHandler = async (request, context) => {
     const runtime = getRuntime();
     try {
       const caller = await runtime.access.identify(request);
       const search = new URL(request.url).searchParams;
       const { env } = parseQuery(environment, search);
       runtime.access.permit(caller, spec.right, env);
-      const query = (spec.query && parseQuery(spec.query, search)) as Query;
-      const body = (spec.body && (await parseBody(spec.body, request))) as Body;
       const params = (await context?.params) ?? {};
+      const id = (path && parseQuery(path, new URLSearchParams(params)).id) as Id;
+      const query = (spec.query && parseQuery(spec.query, search)) as Query;
+      checkOrder(query as Partial<Range> | undefined);
+      const body = (spec.body && (await parseBody(spec.body, request))) as Body;
       const now = runtime.now();
       const effects: (() => void)[] = [];
-      const run = (db: Db): Promise<Result> =>
-        handle({
-          ...runtime,
-          db,
-          now,
-          env,
-          caller,
-          query,
-          body,
-          params,
-          afterCommit: (effect) => effects.push(effect),
-        });
-      const write = (): Promise<Result> => {
-        const change = {
-          actor: caller,
-          action: actionOf(request, params),
-          at: now,
-          env: spec.right === 'admin' && !search.has('env') ? undefined : env,
-        };
+      const afterCommit = (effect: () => void): void => void effects.push(effect);
+      const run = (db: Db): Promise<Result | Response> =>
+        handle({ ...runtime, db, now, env, caller, id, query, body, afterCommit });
+      const write = (): Promise<Result | Response> => {
+        const action = actionOf(request, params);
+        const change = { actor: caller, action, at: now, env: isInEnvironment(spec) ? env : undefined };
         return audited(runtime, change, (reply) => targetOf(params, body, reply), run);
       };
       const result = await (request.method === 'GET' || request.method === 'HEAD' ? run(runtime.db) : write());
       for (const effect of effects) effect();
       return result instanceof Response ? result : toResponse(jsonReply(spec.status ?? 200, conceal(caller, result)));
     } catch (error) {
-      if (isProblem(error)) return toResponse(problemReply(error));
-      runtime.log.error({ err: error, path: new URL(request.url).pathname }, 'A request failed');
-      return toResponse(problemReply(databaseAway()));
+      return toResponse(failureReply(runtime.log, request, error));
     }
   };
+  return Object.assign(handler, { spec });
 }

@@ -12,7 +12,7 @@ export const auditEntry = z.object({
     role: z.string().nullable(),
   }),
   action: z.string(),
-  /** The request's `?env=`; null for sign-ins, and for an admin's route that was given none. */
+  /** Null for what concerns no single environment, such as sign-ins, keys and people. */
   env: z.string().nullable(),
   target: z.record(z.string(), z.string()),
   /** `started` is under way, or was cut off before its end was known. */

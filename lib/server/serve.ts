@@ -4,13 +4,14 @@ import { startDemo } from '@/lib/demo/start';
 import { createIntake } from '@/lib/ingest/intake';
 import { JOBS } from '@/lib/jobs';
 import { observe } from '@/lib/liveness/observe';
+import { createScraper } from '@/lib/metrics/scrape';
 import { type Runtime, shareRuntime } from '@/lib/runtime';
 import { localUrl, type Settings } from '@/lib/settings';
 import { SECOND } from '@/lib/time';
 import { type Background, startBackground } from './background';
 import { createHttpServer } from './http';
 import { checkPort, listen } from './listen';
-import { createLog } from './log';
+import { captureConsole, createLog } from './log';
 import { startPages } from './pages';
 
 interface Mode {
@@ -23,6 +24,9 @@ type OnStop = (step: () => Promise<void>) => void;
 
 const STOP_WITHIN_MS = 28 * SECOND;
 
+/** For the person who started it. One-time links go only here, never into the log. */
+const say = (words: string): void => void process.stdout.write(`${words}\n`);
+
 /** The cheap checks come first, so that a mistake is reported before the build and not after it. */
 async function start(settings: Settings, mode: Mode, onStop: OnStop): Promise<Runtime> {
   await checkPort(settings);
@@ -32,12 +36,13 @@ async function start(settings: Settings, mode: Mode, onStop: OnStop): Promise<Ru
 
   const base = { db, settings, log: createLog(), now: Date.now };
   let background: Background | undefined;
-  const runtime: Runtime = {
+  const parts = {
     ...base,
     access: await createAccess(base),
     intake: createIntake(base),
-    stalledJobs: () => background?.stalled() ?? [],
+    stalledJobs: (): string[] => background?.stalled() ?? [],
   };
+  const runtime: Runtime = { ...parts, scrape: createScraper(parts) };
   onStop(() => runtime.intake.close());
   shareRuntime(runtime);
 
@@ -63,22 +68,24 @@ async function greeting({ settings, access }: Runtime): Promise<string> {
 }
 
 async function runDemo(runtime: Runtime, onStop: OnStop): Promise<void> {
-  console.log("\nMaking the demo's history…");
+  say("\nMaking the demo's history…");
   const demo = startDemo(runtime, localUrl(runtime.settings.host, runtime.settings.port));
   onStop(demo.stop);
   if (!(await demo.ready)) return;
-  console.log(`Open this link to see the demo:\n  ${await runtime.access.demoLink()}`);
+  say(`Open this link to see the demo:\n  ${await runtime.access.demoLink()}`);
 }
 
 /** Serves until SIGINT or SIGTERM, then finishes the writes under way. */
 export async function serve(settings: Settings, mode: Mode): Promise<void> {
   const steps: (() => Promise<void>)[] = [];
   const onStop: OnStop = (step) => void steps.unshift(step);
+  let releaseConsole: (() => void) | undefined;
   try {
     const runtime = await start(settings, mode, onStop);
     // `on`, not `once`: Ctrl-C arrives twice, from the terminal and from npm.
     const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-    console.log(await greeting(runtime));
+    if (!mode.dev) releaseConsole = captureConsole(runtime.log);
+    say(await greeting(runtime));
     if (mode.demo) await Promise.race([runDemo(runtime, onStop), signalled]);
     await signalled;
   } finally {
@@ -86,7 +93,11 @@ export async function serve(settings: Settings, mode: Mode): Promise<void> {
       console.error(`Rollcall could not stop cleanly in ${STOP_WITHIN_MS / SECOND} s. Acknowledged events are safe.`);
       process.exit(1);
     }, STOP_WITHIN_MS).unref();
-    for (const step of [...steps]) await step();
+    try {
+      for (const step of [...steps]) await step();
+    } finally {
+      releaseConsole?.();
+    }
   }
-  console.log('Rollcall has stopped.');
+  say('Rollcall has stopped.');
 }

@@ -43,6 +43,7 @@ async function user({ db }) {
  */
 export const ROUTES = {
   'GET /api/health': ['anyone'],
+  'GET /api/v1/openapi.json': ['anyone'],
   'POST /api/auth/[action]': ['anyone', () => ({ params: { action: 'sign-up' } }), 404],
   'GET /api/auth/oidc/[step]': ['anyone', () => ({ params: { step: 'start' } }), 404],
 
@@ -51,6 +52,7 @@ export const ROUTES = {
   'POST /api/v1/cloudflare/logpush': ['ingest', () => ({ body: { Logs: [] } })],
   'POST /api/otlp/v1/logs': ['ingest', () => ({ body: { resourceLogs: [] } })],
 
+  'GET /metrics': ['read'],
   'GET /api/v1/agents': ['read'],
   'GET /api/v1/agents/detail': ['read', () => ({ query: agent })],
   'GET /api/v1/agents/export': ['read'],

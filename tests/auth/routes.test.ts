@@ -1,75 +1,36 @@
 import { sql } from 'drizzle-orm';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { rows } from '@/db/sql';
 import { HIDDEN } from '@/lib/auth/diagnostics';
-import { createKey } from '@/lib/auth/keys';
-import { trackIncidents } from '@/lib/incidents/track-incidents';
-import { eventsDoor } from '@/lib/ingest/events-door';
-import { ingest } from '@/lib/ingest/receive';
-import { observe } from '@/lib/liveness/observe';
-import { trackTrouble } from '@/lib/trouble/track-trouble';
-import { startReceiver } from '../outbound/receiver';
+import { checkedAgainstDocument, operationOf } from '../api/document';
 import { describeOnBoth } from '../support/databases';
-import { beat, operation, reconnect, retry, T0 } from '../support/fleet';
-import { HANDLERS, openApi } from './api';
+import { T0 } from '../support/fleet';
+import { HANDLERS } from './api';
 import { cookieOf, tokenOf } from './harness';
 import { GRANTS, ROUTES } from './route-table';
-
-const SECRET = 'swordfish';
-const said = `it said ${SECRET}`;
-const failure = { error_type: 'Error', error_message: said, error_stack: said, detail: { deep: said }, release: '1.1' };
-const EVENTS = [
-  beat(-30),
-  beat(-20, { ok: false, reason: said, note: said }),
-  reconnect(-10, 'gave_up', { reason: said }),
-  retry(-9, false, { operation_id: 'op', cause: said }),
-  operation(-9, 'success', { release: '1.0' }),
-  operation(-8, 'error', { ...failure, operation_id: 'op', mutating: true, commit_state: 'unknown' }),
-  operation(-7, 'error', {
-    ...failure,
-    recovery: ['a', 'b', 'c', 'd', 'e'].map((commit_id) => ({ commit_id, state: 'needs_recovery', message: said })),
-  }),
-  operation(-6, 'error', { time: said }),
-];
+import { SECRET, useWorld } from './route-world';
 
 test('the table knows every route, and no other', () => {
-  expect([...HANDLERS.keys()].sort()).toEqual(Object.keys(ROUTES).sort());
+  const routes = [...HANDLERS.keys()].filter((route) => !route.endsWith('[...unknown]'));
+  expect(routes.sort()).toEqual(Object.keys(ROUTES).sort());
+});
+
+test('the OpenAPI document names the right that each route takes', () => {
+  for (const [route, [grant]] of Object.entries(ROUTES)) {
+    const right = operationOf(route).security[0]?.key[0] ?? 'anyone';
+    expect(right, route).toBe(grant === 'report' ? 'respond' : grant);
+  }
 });
 
 describeOnBoth('every route', (context) => {
-  let api: Awaited<ReturnType<typeof openApi>>;
-  let receiver: Awaited<ReturnType<typeof startReceiver>>;
-  const callers = { nobody: {} };
+  const { callers, worldOf, ...world } = useWorld(context);
+  let api: ReturnType<typeof checkedAgainstDocument>;
   const newest = async () => (await rows(context.db, sql`select * from audit_log order by id desc limit 1`))[0];
-  const worldOf = (env) => ({
-    ...{ db: context.db, now: T0, secret: SECRET, url: `${receiver.url}/in?key=${SECRET}`, invite: api.invite },
-    must: (route, parts = {}) => api.must(route, { ...parts, query: { env } }),
-  });
 
-  beforeAll(async () => {
-    receiver = await startReceiver();
-    api = await openApi(context.db, { ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' }, { time: T0 });
-    for (const role of ['viewer', 'responder', 'admin']) {
-      callers[role] = (await api.member(`${role}@example.com`, role)).headers;
-    }
-    for (const kind of ['ingest', 'read', 'admin']) {
-      const { key } = await api.must('POST /api/v1/keys', { body: { name: kind, kind } });
-      callers[`${kind} key`] = { authorization: `Bearer ${key}` };
-    }
-    callers.visitor = { cookie: cookieOf(await api.act('demo', { token: tokenOf(await api.access.demoLink()) })) };
-
-    await observe(context.db, T0);
-    for (const env of ['production', 'demo']) {
-      const { id } = await createKey(context.db, { name: 'Fleet', kind: 'ingest', env }, T0);
-      const origin = { env, keyId: id, door: 'events', time: T0 };
-      await ingest(api.runtime, eventsDoor.decode(Buffer.from(JSON.stringify(EVENTS))), origin);
-    }
-    await api.runtime.intake.ledger.flush();
-    await trackIncidents(context.db, T0);
-    await trackTrouble(context.db, T0);
-    await api.must('PUT /api/v1/reports/destination', { body: { url: worldOf('production').url } });
+  // So every reply below, refusals too, must also fit the OpenAPI document.
+  beforeAll(() => {
+    api = checkedAgainstDocument(world.api());
   });
-  afterAll(() => receiver.close());
 
   test('shows a viewer no private diagnostic, and everyone else all of them', async () => {
     const telling = [];
@@ -101,7 +62,32 @@ describeOnBoth('every route', (context) => {
     const found = async (who, q) =>
       (await (await api.call(callers[who], 'GET /api/v1/events', { query: { q } })).json()).events.length;
     expect([await found('responder', 'swordf'), await found('viewer', 'swordf')]).toEqual([5, 0]);
-    expect([await found('viewer', 'scout'), await found('viewer', 'edit')]).toEqual([3, 3]);
+    expect([await found('viewer', 'scout'), await found('viewer', 'edit')]).toEqual([4, 3]);
+  });
+
+  test('logs a change of thresholds under the environment that it defaulted to', async () => {
+    await api.must('PUT /api/v1/thresholds', { body: { defect: { enabled: true } } });
+    expect(await newest()).toMatchObject({ action: 'PUT /api/v1/thresholds', env: 'production' });
+  });
+
+  test('answers as documented to other queries, and to events that it rejects', async () => {
+    await api.call(api.root, 'GET /api/v1/agents', { query: { history: 'true' } });
+    await api.call(api.root, 'GET /api/v1/search', { query: { q: 'lost' } });
+    for (const { fingerprint } of (await api.must('GET /api/v1/failures')).groups) {
+      await api.call(api.root, 'GET /api/v1/failures/detail', { query: { fingerprint } });
+    }
+    const send = (route, body) => api.call(callers['ingest key'], route, { body, isFaulty: true });
+    const event = { event: 'heartbeat' };
+    const message = [JSON.stringify(event)];
+    const logRecords = [{ body: { stringValue: message[0] } }];
+    const replies = [
+      await send('POST /api/v1/events', event),
+      await send('POST /api/v1/cloudflare/tail', [{ logs: [{ message }] }]),
+      await send('POST /api/v1/cloudflare/logpush', { Logs: [{ Message: message }] }),
+      await send('POST /api/otlp/v1/logs', { resourceLogs: [{ scopeLogs: [{ logRecords }] }] }),
+    ];
+    expect(replies.map(({ status }) => status)).toEqual([422, 200, 200, 200]);
+    for (const reply of replies) expect(await reply.text()).toContain('missing_field');
   });
 
   test.each(Object.keys(ROUTES))('%s lets in only whom it should, and logs each change', async (route) => {
@@ -114,7 +100,7 @@ describeOnBoth('every route', (context) => {
       if (who === 'visitor' && route === 'DELETE /api/v1/demo') {
         headers.cookie = cookieOf(await api.act('demo', { token: tokenOf(await api.access.demoLink()) }));
       }
-      if (who === 'visitor' && grant !== 'anyone' && grant !== 'ingest') {
+      if (who === 'visitor' && grant !== 'anyone' && grant !== 'ingest' && route !== 'GET /metrics') {
         expect(
           (await api.call(headers, route, { ...parts, query: { ...parts.query, env: 'production' } })).status,
         ).toBe(403);
@@ -135,8 +121,13 @@ describeOnBoth('every route', (context) => {
       if (!isChange) continue;
       const actor_id = who === 'visitor' ? 'demo' : (await api.identify(headers)).id;
       expect(entry, why).toMatchObject({ action: route, actor_id, outcome: 'done', at: T0 });
+      expect(entry.env, why).toBe(grant !== 'admin' || route === 'PUT /api/v1/thresholds' ? parts.query.env : null);
       // Every key, handle and link holds a long run of hex digits.
       expect(JSON.stringify(entry.target), why).not.toMatch(new RegExp(`${SECRET}|[0-9a-f]{40}|whsec_`));
     }
+  });
+
+  test('has shown something in every list, so that the items were checked against the document too', () => {
+    expect(api.alwaysEmpty()).toEqual([]);
   });
 });

@@ -86,7 +86,7 @@ describeOnBoth('a team', (context) => {
     await context.db.execute(sql`alter table audit_log rename to away`);
     const response = await api.call(api.root, 'POST /api/v1/keys', { body: { name: 'Unlogged', kind: 'read' } });
     await context.db.execute(sql`alter table away rename to audit_log`);
-    expect(response.status).toBe(503);
+    expect(response.status).toBe(500);
     expect(JSON.stringify(await api.must('GET /api/v1/keys'))).not.toContain('Unlogged');
   });
 

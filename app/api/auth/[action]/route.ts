@@ -1,4 +1,5 @@
-import { isProblem, problemReply, toResponse } from '@/lib/api/problem';
+import { failureReply } from '@/lib/api/fault';
+import { toResponse } from '@/lib/api/problem';
 import type { RouteHandler } from '@/lib/api/route';
 import { getRuntime } from '@/lib/runtime';
 
@@ -6,7 +7,6 @@ export const POST: RouteHandler = async (request, { params }) => {
   try {
     return await getRuntime().access.act((await params).action ?? '', request);
   } catch (error) {
-    if (isProblem(error)) return toResponse(problemReply(error));
-    throw error;
+    return toResponse(failureReply(getRuntime().log, request, error));
   }
 };

@@ -5,7 +5,15 @@ import { removeDemo } from '@/lib/demo/remove-demo';
 
 const query = z.object({ env: z.literal(DEMO_ENV, 'Only the demo can be removed: add ?env=demo') });
 
-export const DELETE = route({ right: 'respond', query, reply: z.object({ removed: z.boolean() }) }, async ({ db }) => {
-  await removeDemo(db);
-  return { removed: true };
-});
+export const DELETE = route(
+  {
+    summary: "Remove the demo's data, keys and user",
+    right: 'respond',
+    query,
+    reply: z.object({ removed: z.boolean() }),
+  },
+  async ({ db }) => {
+    await removeDemo(db);
+    return { removed: true };
+  },
+);

@@ -2,9 +2,18 @@ import { route } from '@/lib/api/route';
 import { thresholds, thresholdsChange } from '@/lib/trouble/replies';
 import { readThresholds, setThresholds } from '@/lib/trouble/thresholds';
 
-export const GET = route({ right: 'read', reply: thresholds }, ({ db, env }) => readThresholds(db, env));
+export const GET = route(
+  { summary: 'Show the rules for workspace trouble', right: 'read', reply: thresholds },
+  ({ db, env }) => readThresholds(db, env),
+);
 
 export const PUT = route(
-  { right: 'admin', body: thresholdsChange, reply: thresholds },
+  {
+    summary: 'Change the given rules for workspace trouble',
+    right: 'admin',
+    inEnvironment: true,
+    body: thresholdsChange,
+    reply: thresholds,
+  },
   ({ db, env, body, caller, now }) => setThresholds(db, env, body, caller.name, now),
 );

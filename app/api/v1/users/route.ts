@@ -2,4 +2,6 @@ import { route } from '@/lib/api/route';
 import { memberList } from '@/lib/auth/replies';
 import { listMembers } from '@/lib/auth/team';
 
-export const GET = route({ right: 'admin', reply: memberList }, ({ db }) => listMembers(db));
+export const GET = route({ summary: 'List the members', right: 'admin', reply: memberList }, ({ db }) =>
+  listMembers(db),
+);

@@ -5,6 +5,11 @@ import { readTimeline } from '@/lib/liveness/read-timeline';
 import { timeline } from '@/lib/liveness/replies';
 
 export const GET = route(
-  { right: 'read', query: agentName.extend({ cursor: paging.cursor }), reply: timeline },
+  {
+    summary: "List an agent's signals, newest first, with repeats collapsed",
+    right: 'read',
+    query: agentName.extend({ cursor: paging.cursor }),
+    reply: timeline,
+  },
   ({ db, env, query: { cursor, ...name }, now }) => readTimeline(db, { ...name, env }, cursor, now),
 );

@@ -1,8 +1,9 @@
-import { parseId } from '@/lib/api/parse';
+import { serial } from '@/lib/api/queries';
 import { route } from '@/lib/api/route';
 import { endMute } from '@/lib/mutes/mutes';
 import { mute } from '@/lib/mutes/replies';
 
-export const DELETE = route({ right: 'respond', reply: mute }, ({ db, env, params, now }) =>
-  endMute(db, env, parseId(params), now),
+export const DELETE = route(
+  { summary: 'End a mute', right: 'respond', id: serial, reply: mute },
+  ({ db, env, id, now }) => endMute(db, env, id, now),
 );

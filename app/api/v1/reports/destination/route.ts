@@ -2,12 +2,18 @@ import { route } from '@/lib/api/route';
 import { destinationChange, readDestination, setDestination } from '@/lib/reports/destination';
 import { destinationSetting } from '@/lib/reports/replies';
 
-export const GET = route({ right: 'admin', reply: destinationSetting }, ({ db, settings }) =>
-  readDestination(db, settings),
+export const GET = route(
+  { summary: 'Show where reports go', right: 'admin', reply: destinationSetting },
+  ({ db, settings }) => readDestination(db, settings),
 );
 
 export const PUT = route(
-  { right: 'admin', body: destinationChange, reply: destinationSetting },
+  {
+    summary: 'Set where reports go, or null for nowhere',
+    right: 'admin',
+    body: destinationChange,
+    reply: destinationSetting,
+  },
   async ({ db, settings, body, caller, now }) => {
     await setDestination(db, body.url, caller.name, now);
     return readDestination(db, settings);

@@ -1,9 +1,13 @@
+import { name } from '@/lib/api/queries';
 import { route } from '@/lib/api/route';
 import { changedMember, member } from '@/lib/auth/replies';
 import { changeRole, removeMember, roleChange } from '@/lib/auth/team';
 
-export const PATCH = route({ right: 'admin', body: roleChange, reply: changedMember }, ({ db, params, body }) =>
-  changeRole(db, params.id ?? '', body.role),
+export const PATCH = route(
+  { summary: "Change a member's role", right: 'admin', id: name, body: roleChange, reply: changedMember },
+  ({ db, id, body }) => changeRole(db, id, body.role),
 );
 
-export const DELETE = route({ right: 'admin', reply: member }, ({ db, params }) => removeMember(db, params.id ?? ''));
+export const DELETE = route({ summary: 'Remove a member', right: 'admin', id: name, reply: member }, ({ db, id }) =>
+  removeMember(db, id),
+);

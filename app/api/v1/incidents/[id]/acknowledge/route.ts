@@ -1,8 +1,9 @@
-import { parseId } from '@/lib/api/parse';
+import { serial } from '@/lib/api/queries';
 import { route } from '@/lib/api/route';
 import { incident } from '@/lib/incidents/replies';
 import { acknowledgeIncident } from '@/lib/incidents/respond';
 
-export const POST = route({ right: 'respond', reply: incident }, ({ db, env, params, caller, now }) =>
-  acknowledgeIncident(db, { env, id: parseId(params), by: caller.name, now }),
+export const POST = route(
+  { summary: 'Acknowledge an incident', right: 'respond', id: serial, reply: incident },
+  ({ db, env, id, caller, now }) => acknowledgeIncident(db, { env, id, by: caller.name, now }),
 );

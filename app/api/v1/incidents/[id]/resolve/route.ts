@@ -1,8 +1,9 @@
-import { parseId } from '@/lib/api/parse';
+import { serial } from '@/lib/api/queries';
 import { route } from '@/lib/api/route';
 import { incident } from '@/lib/incidents/replies';
 import { closeIncident } from '@/lib/trouble/close-incident';
 
-export const POST = route({ right: 'respond', reply: incident }, ({ db, env, params, caller, now }) =>
-  closeIncident(db, env, parseId(params), caller.name, now),
+export const POST = route(
+  { summary: 'Resolve an incident, unless it is one of agents', right: 'respond', id: serial, reply: incident },
+  ({ db, env, id, caller, now }) => closeIncident(db, env, id, caller.name, now),
 );

@@ -1,0 +1,7 @@
+import { Problem, problemReply, toResponse } from '@/lib/api/problem';
+
+/** Or a script that mistypes a path would get a page of HTML. */
+const refuse = (): Response =>
+  toResponse(problemReply(new Problem(404, 'There is no such route. /api/v1/openapi.json lists them all.')));
+
+export { refuse as DELETE, refuse as GET, refuse as PATCH, refuse as POST, refuse as PUT };

@@ -1,0 +1,14 @@
+import { spawnSync } from 'node:child_process';
+
+export function hasPromtool(): boolean {
+  if (!spawnSync('promtool', ['--version']).error) return true;
+  if (process.env.CI) throw new Error('CI must test with promtool, but it was not found.');
+  console.warn('Skipped the tests with promtool: put it on PATH to run them.');
+  return false;
+}
+
+/** Its complaints, or nothing. */
+export function promtool(args: string[], input?: string): string {
+  const { status, stdout, stderr } = spawnSync('promtool', args, { input, encoding: 'utf8' });
+  return status === 0 ? '' : `${status}: ${stdout}${stderr}`;
+}

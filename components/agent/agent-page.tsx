@@ -30,7 +30,7 @@ function Missing({ error, onRetry }: { error: (Error & { status: number }) | nul
   );
   return (
     <Empty title={`No such agent in ${env}`} icon={SearchX} action={back}>
-      {error.message}
+      {error.status === 404 ? error.message : 'The link may be cut short: it needs a workspace and an agent id.'}
     </Empty>
   );
 }

@@ -6,6 +6,7 @@ export const ACTION_WORDS: Record<string, string> = {
   'GET /api/auth/oidc/callback': 'Single sign-on',
   'POST /api/auth/sign-out': 'Signed out',
   'POST /api/auth/reset': 'Set a new password',
+  'POST /api/auth/password': 'Password change',
   'POST /api/auth/join': 'Joined the team',
   'POST /api/auth/demo': 'Entered the demo',
   'POST /api/v1/agents/retire': 'Retired agents',

@@ -1,11 +1,12 @@
 'use client';
 
-import { LogIn, LogOut } from 'lucide-react';
+import { KeyRound, LogIn, LogOut } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { useToast } from '@/components/ui/toast';
 import type { Caller } from '@/lib/auth/caller';
+import { PasswordDialog } from './password-dialog';
 import { useAuthAction } from './use-auth-action';
 
 const ITEM =
@@ -14,12 +15,15 @@ const ITEM =
 export function AccountMenu({ caller }: { caller: Caller }): ReactNode {
   const { mutate } = useAuthAction('sign-out', '/sign-in');
   const toast = useToast();
+  const [changing, setChanging] = useState(false);
+  const trigger = useRef<HTMLButtonElement>(null);
+
   const onError = ({ message }: Error): void => toast({ message: `You are still signed in. ${message}`, failed: true });
 
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
-        <Button variant="ghost" size="icon" aria-label={`Account: ${caller.name}`}>
+        <Button ref={trigger} variant="ghost" size="icon" aria-label={`Account: ${caller.name}`}>
           <span
             aria-hidden
             className="grid size-6 place-items-center rounded-full bg-accent-soft font-semibold text-accent text-xs uppercase"
@@ -37,12 +41,17 @@ export function AccountMenu({ caller }: { caller: Caller }): ReactNode {
           </span>
         </DropdownMenu.Label>
         <DropdownMenu.Separator className="-mx-1 my-1 border-t" />
-        {caller.env && (
+        {caller.env ? (
           <DropdownMenu.Item asChild className={ITEM}>
             <a href="/sign-in">
               <LogIn aria-hidden />
               Use another account
             </a>
+          </DropdownMenu.Item>
+        ) : (
+          <DropdownMenu.Item className={ITEM} onSelect={() => setChanging(true)}>
+            <KeyRound aria-hidden />
+            Change password
           </DropdownMenu.Item>
         )}
         <DropdownMenu.Item className={ITEM} onSelect={() => mutate({}, { onError })}>
@@ -50,6 +59,7 @@ export function AccountMenu({ caller }: { caller: Caller }): ReactNode {
           Sign out
         </DropdownMenu.Item>
       </DropdownMenu.Content>
+      {changing && <PasswordDialog opener={trigger} onClose={() => setChanging(false)} />}
     </DropdownMenu.Root>
   );
 }

@@ -2,7 +2,7 @@
 
 import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
 import { Button } from '@/components/ui/button';
-import { FormError } from './form-error';
+import { FormError } from '@/components/ui/form-error';
 import { type AuthAction, useAuthAction } from './use-auth-action';
 
 interface AuthFormProps {
@@ -29,14 +29,7 @@ export function AuthForm({ action, submit, next = '/', token, children }: AuthFo
     <form method="post" onSubmit={onSubmit} className="grid gap-4">
       {children}
       <FormError error={error} />
-      <Button
-        type="submit"
-        variant="primary"
-        size="lg"
-        disabled={!ready}
-        aria-busy={busy}
-        className="aria-busy:opacity-70"
-      >
+      <Button type="submit" variant="primary" size="lg" disabled={!ready} aria-busy={busy}>
         {submit}
       </Button>
     </form>

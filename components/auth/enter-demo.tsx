@@ -2,8 +2,8 @@
 
 import { type ReactNode, useEffect, useRef } from 'react';
 import { Button } from '@/components/ui/button';
+import { FormError } from '@/components/ui/form-error';
 import { Loading } from '@/components/ui/states';
-import { FormError } from './form-error';
 import { useAuthAction } from './use-auth-action';
 
 /** Spends the link from a script, which a browser runs and a link preview does not. */

@@ -16,14 +16,24 @@ export function EmailField({ fixed }: { fixed?: string }): ReactNode {
   );
 }
 
+interface PasswordFieldProps {
+  choose?: boolean;
+  label?: string;
+  name?: string;
+}
+
 /** `choose` is for a new password. It can be shown, in place of being typed twice. */
-export function PasswordField({ choose = false }: { choose?: boolean }): ReactNode {
+export function PasswordField({
+  choose = false,
+  label = 'Password',
+  name = 'password',
+}: PasswordFieldProps): ReactNode {
   const [shown, setShown] = useState(false);
   return (
     <div className="relative">
-      <Field label="Password" hint={choose && `At least ${MIN_PASSWORD} characters.`}>
+      <Field label={label} hint={choose && `At least ${MIN_PASSWORD} characters.`}>
         <Input
-          name="password"
+          name={name}
           type={shown ? 'text' : 'password'}
           autoComplete={choose ? 'new-password' : 'current-password'}
           minLength={choose ? MIN_PASSWORD : undefined}

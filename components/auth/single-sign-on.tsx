@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { buttonClass } from '@/components/ui/button';
+import { FormError } from '@/components/ui/form-error';
 import { OIDC_FAILURES } from '@/lib/auth/oidc-failures';
 import { getRuntime } from '@/lib/runtime';
-import { FormError } from './form-error';
 
 /** Nothing unless a provider is set. `failed` names what went wrong with the last try. */
 export function SingleSignOn({ next = '/', failed }: { next?: string; failed?: unknown }): ReactNode {

@@ -15,7 +15,10 @@ export function HowToReset(): ReactNode {
     <>
       <p>Run this where Rollcall runs, with the same settings. It prints a link that works once, within an hour.</p>
       <CodeBlock code="npm run reset-password" label="the command" />
-      <p className="text-muted text-xs">With the embedded database, stop Rollcall first and start it again after.</p>
+      <p className="text-muted text-xs">
+        Installed as a command or in Docker, it is <code>rollcall reset-password</code>. With the embedded database,
+        stop Rollcall first and start it again after.
+      </p>
     </>
   );
 }
@@ -25,6 +28,9 @@ export function HowToDemo(): ReactNode {
     <>
       <p>For a link into the demo, stop Rollcall and start it with:</p>
       <CodeBlock code="npm run demo" label="the command" />
+      <p className="text-muted text-xs">
+        Installed as a command or in Docker, it is <code>rollcall demo</code>.
+      </p>
     </>
   );
 }

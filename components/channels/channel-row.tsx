@@ -85,7 +85,6 @@ export function ChannelRow({
           size="sm"
           aria-label={`Send a test to ${name}`}
           aria-busy={isPending}
-          className="aria-busy:opacity-70"
           onClick={() => isPending || mutate()}
         >
           <Send aria-hidden />

@@ -4,11 +4,12 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { Bar, type BarShapeProps, ReferenceLine } from 'recharts';
 import { formatCount } from '@/components/data/format';
+import { useExtent } from './backdrop';
 import { ChartOrTable, type Column } from './chart-or-table';
 import { countLabel, countTicks } from './count-axis';
 import { type LegendItem, Swatch } from './legend';
 import { type Frame, isUnobserved, type Slot } from './slots';
-import { type Point, TimeChart, useExtent } from './time-chart';
+import { type Point, TimeChart } from './time-chart';
 
 const WIDEST_BAR_PX = 48;
 

@@ -1,6 +1,7 @@
 'use client';
 
 import clsx from 'clsx';
+import dynamic from 'next/dynamic';
 import { useQueryState } from 'nuqs';
 import { memo, type ReactNode, useMemo } from 'react';
 import { useHref } from '@/components/data/env';
@@ -8,13 +9,26 @@ import { useZone } from '@/components/data/preferences';
 import { PRESETS, type Preset, quote } from '@/components/filters/range';
 import { useRangeApi } from '@/components/filters/use-range-api';
 import { Section } from '@/components/ui/card';
-import { Loaded } from '@/components/ui/states';
+import { Failed, Loaded, Loading } from '@/components/ui/states';
 import type { Bucket } from '@/lib/api/replies';
 import type { OfflineSeries } from '@/lib/liveness/replies';
 import { iso, SECOND } from '@/lib/time';
-import { MarkIncidents } from './incident-marks';
-import { OfflinePlots, type OfflineRow } from './offline-plots';
+import type { OfflineRow } from './offline-plots';
 import { type Slot, toFrame } from './slots';
+
+// The chart library is as large as the rest of the page's code. Should it not arrive, the list must still stand.
+const Plots = dynamic(
+  () =>
+    import('./marked-offline-plots').then(
+      ({ MarkedOfflinePlots }) => MarkedOfflinePlots,
+      () => NotLoaded,
+    ),
+  { loading: () => <Loading rows={3} /> },
+);
+
+function NotLoaded(): ReactNode {
+  return <Failed error={new Error('The chart’s code did not arrive.')} onRetry={() => location.reload()} />;
+}
 
 const DEFAULT = { preset: '6h', bucket: 'minute' } as const;
 const CHOICES: { preset: Preset; bucket: Bucket }[] = [
@@ -25,6 +39,8 @@ const CHOICES: { preset: Preset; bucket: Bucket }[] = [
 ];
 
 interface OfflineChartProps {
+  /** False while something more urgent is being read. */
+  enabled: boolean;
   workspaceId?: string | null;
   release?: string | null;
   host?: string | null;
@@ -33,6 +49,7 @@ interface OfflineChartProps {
 
 /** Agents offline over time. The range is in the URL. */
 export const OfflineChart = memo(function OfflineChart({
+  enabled,
   workspaceId,
   release,
   host,
@@ -48,7 +65,7 @@ export const OfflineChart = memo(function OfflineChart({
     '/api/v1/offline',
     { preset },
     { ...filters, host, incident, bucket },
-    { everyMs: 10 * SECOND },
+    { everyMs: 10 * SECOND, enabled },
   );
   const frame = useMemo(() => query.data && toFrame<OfflineRow>(query.data, zone), [query.data, zone]);
 
@@ -83,11 +100,7 @@ export const OfflineChart = memo(function OfflineChart({
     <Section title="Agents offline" description={description} actions={ranges}>
       <div className={clsx('-mb-2 min-h-38', query.isPlaceholderData && 'grayscale')}>
         <Loaded query={{ data: frame, error: query.error, refetch: query.refetch }} rows={3}>
-          {(shown) => (
-            <MarkIncidents range={{ preset }} workspaceId={workspaceId}>
-              <OfflinePlots frame={shown} drops={drops} />
-            </MarkIncidents>
-          )}
+          {(shown) => <Plots range={{ preset }} workspaceId={workspaceId} frame={shown} drops={drops} />}
         </Loaded>
       </div>
     </Section>

@@ -1,25 +1,13 @@
 'use client';
 
-import { useRouter } from 'next/navigation';
-import { type ComponentProps, type ReactNode, useId } from 'react';
-import {
-  CartesianGrid,
-  ComposedChart,
-  Tooltip,
-  useChartWidth,
-  usePlotArea,
-  useXAxisScale,
-  XAxis,
-  YAxis,
-} from 'recharts';
+import type { ComponentProps, ReactNode } from 'react';
+import { CartesianGrid, ComposedChart, Tooltip, YAxis } from 'recharts';
 import { formatDuration } from '@/components/data/format';
-import { DAY, type Range } from '@/lib/time';
+import { Backdrop } from './backdrop';
 import { IncidentFlags, IncidentNames } from './incident-marks';
 import { type Frame, middle, type Slot } from './slots';
-import { rangeLabel, tickLabel, timeTicks } from './ticks';
-
-const TICK = { fill: 'var(--chart-axis)', fontSize: 11 };
-const TICK_ROOM_PX = 72;
+import { rangeLabel } from './ticks';
+import { TICK, TimeAxis } from './time-axis';
 
 export interface Point<Row> {
   time: number;
@@ -97,77 +85,5 @@ export function TimeChart<Row>({
         </p>
       )}
     </div>
-  );
-}
-
-function TimeAxis({ frame }: { frame: Frame<unknown> }): ReactNode {
-  const most = Math.max(5, Math.floor((useChartWidth() ?? 0) / TICK_ROOM_PX));
-  // A day's date goes under its bar: at midnight it would stand between two.
-  const days = frame.bucket === 'day' ? (frame.to - frame.from) / DAY : 0;
-  const shift = days > 0 ? DAY / 2 : 0;
-  const ticks = timeTicks(
-    { from: frame.from - shift, to: frame.to - shift },
-    frame.zone,
-    Math.min(most, days ? days * 1.5 : most),
-  );
-  return (
-    <XAxis
-      dataKey="time"
-      type="number"
-      domain={[frame.from, frame.to]}
-      allowDataOverflow
-      ticks={ticks.map((tick) => tick + shift)}
-      tickFormatter={(tick: number) => tickLabel(tick - shift, frame.zone, frame)}
-      interval={0}
-      height={22}
-      tick={TICK}
-      tickSize={4}
-      stroke="var(--color-line-strong)"
-    />
-  );
-}
-
-/** Where a span of time lies on the plot, in pixels. Only for use inside a chart. */
-export function useExtent(): (range: Range) => { x: number; width: number } {
-  const scale = useXAxisScale();
-  return ({ from, to }) => {
-    const x = scale?.(from) ?? 0;
-    return { x, width: (scale?.(to) ?? 0) - x };
-  };
-}
-
-function Backdrop<Row>({ frame, href }: Pick<TimeChartProps<Row>, 'frame' | 'href'>): ReactNode {
-  const hatch = useId();
-  const router = useRouter();
-  const plot = usePlotArea();
-  const extent = useExtent();
-  if (!plot) return null;
-  const column = { y: plot.y, height: plot.height };
-  return (
-    <g>
-      <pattern id={hatch} width={6} height={6} patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-        <rect width={6} height={6} fill="var(--chart-unobserved)" opacity={0.5} />
-        <rect width={2} height={6} fill="var(--chart-unobserved)" />
-      </pattern>
-      {frame.unobserved.map((gap) => {
-        const { x, width } = extent(gap);
-        return <rect key={gap.from} {...column} x={x} width={Math.max(width, 2)} fill={`url(#${hatch})`} />;
-      })}
-      {frame.slots.map((slot) => {
-        const target = href?.(slot);
-        return (
-          target && (
-            // biome-ignore lint/a11y/noStaticElementInteractions: the table view holds the same links
-            <rect
-              key={slot.from}
-              {...column}
-              {...extent(slot)}
-              onClick={() => router.push(target)}
-              className="cursor-pointer fill-transparent hover:fill-fg/5"
-            />
-          )
-        );
-      })}
-    </g>
   );
 }

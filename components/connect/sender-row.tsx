@@ -63,7 +63,7 @@ export function SenderRow({ sender }: { sender: Sender }): ReactNode {
             <RelativeTime time={sender.first_heard_at} />
           </p>
         </div>
-        <dl className="grid grid-cols-3 gap-x-3 gap-y-2 sm:grid-cols-[1.2fr_repeat(5,1fr)_2.3fr]">
+        <dl className="tabular-nums grid grid-cols-3 gap-x-3 gap-y-2 sm:grid-cols-[1.2fr_repeat(5,1fr)_2.3fr]">
           <Figure name="Last heard">
             <RelativeTime time={sender.last_heard_at} />
           </Figure>

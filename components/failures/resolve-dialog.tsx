@@ -1,19 +1,18 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { useHref } from '@/components/data/env';
 import { send } from '@/components/data/request';
-import { useApi, useRefresh } from '@/components/data/use-api';
-import { Button } from '@/components/ui/button';
+import { useRefresh } from '@/components/data/use-api';
+import { useFacets } from '@/components/filters/use-facets';
 import { Dialog } from '@/components/ui/dialog';
+import { FormFoot } from '@/components/ui/form-foot';
 import { Field, Input } from '@/components/ui/input';
-import type { Facets } from '@/lib/liveness/replies';
 
 export function ResolveDialog({ fingerprint, onClose }: { fingerprint: string; onClose: () => void }): ReactNode {
   const [href, refresh, list] = [useHref(), useRefresh(), useId()];
   const [text, setText] = useState('');
   const release = text.trim();
-  const known = useApi<Facets>('/api/v1/facets', undefined, { everyMs: false }).data?.releases;
+  const known = useFacets().data?.releases;
   const { mutate, error, isPending } = useMutation({
     mutationFn: () => send('POST', href('/api/v1/failures/resolve'), { fingerprint, release }),
     onSuccess: () => refresh().then(onClose),
@@ -56,13 +55,7 @@ export function ResolveDialog({ fingerprint, onClose }: { fingerprint: string; o
             <option key={name} value={name} />
           ))}
         </datalist>
-        <FormError error={error} />
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" aria-busy={isPending} className="aria-busy:opacity-70">
-            Resolve
-          </Button>
-        </div>
+        <FormFoot submit="Resolve" busy={isPending} error={error} onCancel={onClose} />
       </form>
     </Dialog>
   );

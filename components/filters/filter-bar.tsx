@@ -1,21 +1,25 @@
 'use client';
 
 import { type ReactNode, useMemo } from 'react';
-import { useApi } from '@/components/data/use-api';
 import { Button } from '@/components/ui/button';
-import type { Facets } from '@/lib/liveness/replies';
-import { MINUTE } from '@/lib/time';
+import { FacetPicker } from './facet-picker';
 import { Picker } from './picker';
 import { rangeParams } from './range';
 import { RangePicker } from './range-picker';
 import type { View } from './use-view';
 
+interface FilterBarProps {
+  view: View;
+  /** The filter that says what the page is about, which is never cleared with the rest. */
+  subject?: string;
+  children?: ReactNode;
+}
+
 /** Range, zone, workspace and release, then the page's own controls. */
-export function FilterBar({ view, children }: { view: View; children?: ReactNode }): ReactNode {
+export function FilterBar({ view, subject, children }: FilterBarProps): ReactNode {
   const { range, zone, filters, carried, set } = view;
-  const facets = useApi<Facets>('/api/v1/facets', undefined, { everyMs: MINUTE }).data;
   const zones = useMemo(() => [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])], []);
-  const inUse = Object.entries(filters).filter(([, value]) => value !== null);
+  const inUse = Object.entries(filters).filter(([name, value]) => value !== null && name !== subject);
   return (
     <search aria-label="Filters" className="grid grid-cols-2 gap-2 sm:flex sm:flex-wrap sm:items-center">
       <RangePicker range={range} zone={zone} onChange={(chosen) => set(rangeParams(chosen))} />
@@ -26,22 +30,8 @@ export function FilterBar({ view, children }: { view: View; children?: ReactNode
         options={zones}
         onChange={(tz) => set({ tz })}
       />
-      <Picker
-        label="Workspace"
-        none="All workspaces"
-        free
-        value={filters.workspace_id}
-        options={facets?.workspaces ?? []}
-        onChange={(workspace_id) => set({ workspace_id })}
-      />
-      <Picker
-        label="Release"
-        none="All releases"
-        free
-        value={filters.release}
-        options={facets?.releases ?? []}
-        onChange={(release) => set({ release })}
-      />
+      <FacetPicker facet="workspaces" value={filters.workspace_id} onChange={(workspace_id) => set({ workspace_id })} />
+      <FacetPicker facet="releases" value={filters.release} onChange={(release) => set({ release })} />
       {children}
       {inUse.length > 0 && (
         <Button

@@ -1,7 +1,7 @@
 'use client';
 
 import { Link2Off, Pin } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { serverNow } from '@/components/data/clock';
 import { withParams } from '@/components/data/url';
 import { Button } from '@/components/ui/button';
@@ -23,6 +23,7 @@ interface FilteredPageProps {
   shown?: Span;
   actions?: ReactNode;
   /** The page's own filters. */
+  subject?: ComponentProps<typeof FilterBar>['subject'];
   controls?: ReactNode;
   children: ReactNode;
 }
@@ -34,6 +35,7 @@ export function FilteredPage({
   view,
   shown,
   actions,
+  subject,
   controls,
   children,
 }: FilteredPageProps): ReactNode {
@@ -62,7 +64,9 @@ export function FilteredPage({
   return (
     <div className="grid grid-cols-1 gap-4">
       <PageHeader title={title} description={description} actions={sound && sharing} />
-      <FilterBar view={view}>{controls}</FilterBar>
+      <FilterBar view={view} subject={subject}>
+        {controls}
+      </FilterBar>
       {sound ? children : <BadLink view={view} />}
     </div>
   );

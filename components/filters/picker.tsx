@@ -18,12 +18,13 @@ interface PickerProps {
   options: readonly string[];
   /** Offer the typed text as well: a list may be cut short. */
   free?: boolean;
+  onOpen?: () => void;
   onChange: (value: string | null) => void;
 }
 
 /** One value out of a long list, found by typing. */
 export function Picker(props: PickerProps): ReactNode {
-  const { label, none, value, onChange } = props;
+  const { label, none, value, onOpen, onChange } = props;
   const [open, setOpen] = useState(false);
   function choose(chosen: string | null): void {
     setOpen(false);
@@ -32,6 +33,7 @@ export function Picker(props: PickerProps): ReactNode {
   return (
     <Popover.Root open={open} onOpenChange={setOpen}>
       <Popover.Trigger
+        onClick={() => open || onOpen?.()}
         aria-label={`${label}: ${value ?? none}`}
         className={clsx(CONTROL, 'inline-flex items-center justify-between gap-1.5 pr-2 pl-2.5 sm:max-w-56')}
       >

@@ -9,11 +9,14 @@ import { Failed, Loading } from '@/components/ui/states';
 import { Welcome } from '@/components/welcome/welcome';
 import { FleetHeadline } from './fleet-headline';
 import { Roster } from './roster';
+import { useAgentPages } from './use-agent-pages';
 import { isFiltered, useFilters } from './use-filters';
 
 export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
   const { fleet, error, headline } = usePulse();
   const [filters] = useFilters();
+  // Here, so that the list is read alongside the status and not after it.
+  const pages = useAgentPages(filters);
   const refresh = useRefresh();
   const populated = fleet !== undefined && fleet.total > 0;
   // It stays up after the first agent lands: it holds a key that cannot be shown again.
@@ -32,7 +35,7 @@ export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
       </div>
       {!fleet && <Card>{error ? <Failed error={error} onRetry={refresh} /> : <Loading rows={8} />}</Card>}
       {welcoming && <Welcome publicUrl={publicUrl} onDone={populated ? () => setWelcoming(false) : undefined} />}
-      {populated && <Roster />}
+      {populated && <Roster pages={pages} />}
     </>
   );
 }

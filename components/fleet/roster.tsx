@@ -10,13 +10,12 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { AgentList } from './agent-list';
 import { FilterBar } from './filter-bar';
 import { StateCounts } from './state-counts';
-import { useAgentPages } from './use-agent-pages';
+import type { AgentPages } from './use-agent-pages';
 import { isFiltered, useFilters } from './use-filters';
 
 /** Everything on the Fleet page that the filters apply to. */
-export function Roster(): ReactNode {
+export function Roster({ pages }: { pages: AgentPages }): ReactNode {
   const [filters, setFilters] = useFilters();
-  const pages = useAgentPages(filters);
   const list = pages.query.data;
   const csv = useHref()('/api/v1/agents/export', filters);
   return (
@@ -25,6 +24,7 @@ export function Roster(): ReactNode {
       {/* On a phone the list comes first, since it says who needs a person. */}
       <div className="max-md:order-last">
         <OfflineChart
+          enabled={!pages.query.isPending}
           workspaceId={filters.workspace_id || undefined}
           release={filters.release || undefined}
           host={filters.host || undefined}

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import { useState } from 'react';
 import { useApi } from '@/components/data/use-api';
+import { usePages } from '@/components/lists/pager';
 import type { AgentList } from '@/lib/liveness/replies';
 import type { Filters } from './use-filters';
 
@@ -15,21 +15,18 @@ export interface AgentPages {
 
 /** One live page of the agents that match. New filters start again from the first. */
 export function useAgentPages(filters: Filters): AgentPages {
-  const scope = JSON.stringify(filters);
-  const [trail, setTrail] = useState({ scope, cursors: [] as string[] });
-  if (trail.scope !== scope) setTrail({ scope, cursors: [] });
-  const { cursors } = trail;
+  const { trail, cursor, go } = usePages(filters);
   const query = useApi<AgentList>('/api/v1/agents', {
     ...filters,
     history: true,
     limit: PAGE_SIZE,
-    cursor: cursors.at(-1),
+    cursor,
   });
   const following = query.isPlaceholderData ? null : query.data?.next_cursor;
   return {
     query,
-    offset: cursors.length * PAGE_SIZE,
-    previous: cursors.length > 0 ? () => setTrail({ scope, cursors: cursors.slice(0, -1) }) : undefined,
-    next: following ? () => setTrail({ scope, cursors: [...cursors, following] }) : undefined,
+    offset: trail.length * PAGE_SIZE,
+    previous: trail.length > 0 ? () => go(trail.slice(0, -1)) : undefined,
+    next: following ? () => go([...trail, following]) : undefined,
   };
 }

@@ -67,7 +67,7 @@ export function IncidentActions({ incident, className }: { incident: Incident; c
           size="lg"
           aria-busy={isPending}
           onClick={() => isPending || mutate('acknowledge')}
-          className="aria-busy:opacity-70 max-sm:grow lg:grow"
+          className="max-sm:grow lg:grow"
         >
           <Check aria-hidden />
           Acknowledge

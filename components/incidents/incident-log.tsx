@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { useHref } from '@/components/data/env';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
 import { Button } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
+import { FormError } from '@/components/ui/form-error';
 import { CONTROL } from '@/components/ui/input';
 import { ExactTime } from '@/components/ui/time';
 import type { IncidentDetail } from '@/lib/incidents/replies';
@@ -50,7 +50,7 @@ function NoteForm({ id }: { id: number }): ReactNode {
         className={clsx(CONTROL, 'min-h-18 scroll-mb-32 px-2.5 py-1.5')}
       />
       <FormError error={error} />
-      <Button type="submit" aria-busy={isPending} className="scroll-mb-20 justify-self-end aria-busy:opacity-70">
+      <Button type="submit" aria-busy={isPending} className="scroll-mb-20 justify-self-end">
         Add note
       </Button>
     </form>

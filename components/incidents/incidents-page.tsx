@@ -55,7 +55,8 @@ export function IncidentsPage(): ReactNode {
               incidents={worstFirst(incidents)}
               empty={
                 <Empty title="No incident is open">
-                  One opens by itself when an agent turns stuck or silent, or a workspace runs into trouble.
+                  One opens by itself when an agent is running but offline or goes silent, or a workspace runs into
+                  trouble.
                 </Empty>
               }
             />

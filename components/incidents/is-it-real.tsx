@@ -18,7 +18,7 @@ export function IsItReal({ detail }: { detail: IncidentDetail }): ReactNode {
   return (
     <Section title="Is it real?">
       <Answer {...judgeReality(detail, stale)} />
-      <dl className="mt-2 grid grid-cols-3 gap-3">
+      <dl className="tabular-nums mt-2 grid grid-cols-3 gap-3">
         {facts.map(([name, value]) => (
           <div key={name}>
             <dt className="text-muted text-xs">{name}</dt>

@@ -1,4 +1,6 @@
 import { useApi } from '@/components/data/use-api';
 import type { ChannelHealth } from '@/lib/notify/replies';
+import { SECOND } from '@/lib/time';
 
-export const useChannelHealth = (): ChannelHealth | undefined => useApi<ChannelHealth>('/api/v1/channels/health').data;
+export const useChannelHealth = (): ChannelHealth | undefined =>
+  useApi<ChannelHealth>('/api/v1/channels/health', undefined, { everyMs: 15 * SECOND }).data;

@@ -1,8 +1,8 @@
 import { type Frame, isUnobserved } from '@/components/charts/slots';
-import { formatCount, formatTime, plural } from '@/components/data/format';
+import { formatCount, formatDuration, plural } from '@/components/data/format';
 import { sum } from '@/lib/collections';
 import type { Incident, IncidentDetail } from '@/lib/incidents/replies';
-import { MINUTE } from '@/lib/time';
+import { ceilTo, MINUTE } from '@/lib/time';
 import type { Verdict } from './answer';
 
 const LATELY = 5 * MINUTE;
@@ -31,13 +31,16 @@ export function judgeHealing(incident: Incident, frame: Frame<{ dropped: number;
   if (lately.every(isUnobserved)) return { lead: 'Cannot tell.', tone: 'warn', detail: 'Nothing was observed lately.' };
   const returned = sum(lately, ({ row }) => row.returned);
   const dropped = sum(lately, ({ row }) => row.dropped);
-  const since = formatTime(lately[0]?.from ?? frame.to, frame.zone, frame.bucket === 'day' ? 'd LLL' : 'HH:mm');
-  const detail = `${plural(returned, 'return')} and ${plural(dropped, 'drop')} since ${since}.`;
-  if (returned + dropped === 0) return { lead: 'No.', tone: 'danger', detail: `None has returned since ${since}.` };
-  if (returned === 0) return { lead: 'No.', tone: 'danger', detail };
+  // Whole buckets are counted, so the span is theirs.
+  const span = formatDuration(ceilTo(frame.to - (lately[0]?.from ?? frame.to), MINUTE));
+  const moves =
+    returned + dropped === 0 ? 'No returns or drops' : `${plural(returned, 'return')} and ${plural(dropped, 'drop')}`;
+  const detail = `${moves} in the last ${span}.`;
+  const standing = `${formatCount(back)} of ${formatCount(incident.size)} back online.`;
+  if (returned === 0) return { lead: 'No.', tone: 'danger', detail: `${detail}${back > 0 ? ` ${standing}` : ''}` };
   // Every agent dropped once to get here, so only the drops beyond that tell of flapping.
   const during = frame.slots.filter(({ to }) => to > Date.parse(incident.started_at));
   const again = Math.min(dropped, sum(during, ({ row }) => row.dropped) - incident.size);
   if (again * 2 >= returned) return { lead: 'No, it is flapping.', tone: 'warn', detail };
-  return { lead: 'In part.', detail: `${detail} ${formatCount(back)} of ${formatCount(incident.size)} back online.` };
+  return { lead: 'In part.', detail: `${detail} ${standing}` };
 }

@@ -12,6 +12,7 @@ export interface Pages {
 export function usePages(scope: unknown): Pages {
   const key = JSON.stringify(scope);
   const [state, setState] = useState({ key, trail: [] as string[] });
+  if (state.key !== key) setState({ key, trail: [] });
   const trail = state.key === key ? state.trail : [];
   return { trail, cursor: trail.at(-1), go: (next) => setState({ key, trail: next }) };
 }

@@ -1,13 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { serverNow } from '@/components/data/clock';
 import { useHref } from '@/components/data/env';
 import { formatTime } from '@/components/data/format';
 import { useZone } from '@/components/data/preferences';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
-import { Button } from '@/components/ui/button';
+import { FormFoot } from '@/components/ui/form-foot';
 import { Field, Input } from '@/components/ui/input';
 import { useToast } from '@/components/ui/toast';
 import type { Mute } from '@/lib/mutes/replies';
@@ -45,13 +44,7 @@ export function MuteForm({ suggestion, onDone }: { suggestion: Suggestion; onDon
       <Field label="Why (optional)">
         <Input name="note" maxLength={500} autoComplete="off" />
       </Field>
-      <FormError error={error} />
-      <div className="mt-1 flex justify-end gap-2">
-        <Button onClick={onDone}>Cancel</Button>
-        <Button type="submit" variant="primary" aria-busy={isPending} className="aria-busy:opacity-70">
-          Mute
-        </Button>
-      </div>
+      <FormFoot submit="Mute" busy={isPending} error={error} onCancel={onDone} />
     </form>
   );
 }

@@ -1,8 +1,7 @@
 import { type ComponentProps, type ReactNode, useId, useState } from 'react';
-import { useApi } from '@/components/data/use-api';
+import { useFacets } from '@/components/filters/use-facets';
 import { Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
-import type { Facets } from '@/lib/liveness/replies';
 import { type Scope, type Suggestion, TARGETS } from './scope';
 
 type NameProps = ComponentProps<'input'> & { label: string; known?: string[] };
@@ -34,7 +33,7 @@ export function ScopeFields({ suggestion }: { suggestion: Suggestion }): ReactNo
   // Held as it was when the dialog opened, since the page behind keeps refreshing.
   const [{ workspace_id, agent_id, labels = [] }] = useState(suggestion);
   const [target, setTarget] = useState<string>(suggestion.target);
-  const workspaces = useApi<Facets>('/api/v1/facets', undefined, { everyMs: false }).data?.workspaces;
+  const workspaces = useFacets().data?.workspaces;
   return (
     <>
       <Field label="What to mute">

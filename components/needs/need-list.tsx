@@ -4,16 +4,16 @@ import { CloudOff, UserCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
+import { Pager, usePages } from '@/components/lists/pager';
 import { SettleDialog } from '@/components/operations/settle-dialog';
 import { useStale } from '@/components/operations/use-stale';
-import { Button } from '@/components/ui/button';
 import { Empty, Loaded } from '@/components/ui/states';
 import type { Need, NeedList as Reply } from '@/lib/needs/replies';
 import { NeedItem, nameOf } from './need-item';
 
 const PAGE_SIZE = 20;
 
-export type NeedStatus = 'open' | 'settled';
+type NeedStatus = 'open' | 'settled';
 
 export const useNeeds = (
   status: NeedStatus,
@@ -40,14 +40,13 @@ function NoNeeds({ status, stale }: { status: NeedStatus; stale: boolean }): Rea
 
 /** For the body of a flush card. Mount it anew when its props change. */
 export function NeedList({ workspaceId, status = 'open' }: { workspaceId?: string; status?: NeedStatus }): ReactNode {
-  const [cursors, setCursors] = useState<string[]>([]);
+  const pages = usePages(null);
   // Kept here, so that a half-written note outlives a refresh that takes its row away.
   const [settling, setSettling] = useState<Need | null>(null);
-  const query = useNeeds(status, workspaceId, cursors.at(-1));
+  const query = useNeeds(status, workspaceId, pages.cursor);
   const stale = useStale(query);
   const mayRespond = useMay('respond');
-  const next = query.data?.next_cursor;
-  if (query.data?.needs.length === 0 && cursors.length > 0) setCursors(cursors.slice(0, -1));
+  if (query.data?.needs.length === 0 && pages.cursor) pages.go(pages.trail.slice(0, -1));
   return (
     <>
       <Loaded query={query}>
@@ -63,17 +62,7 @@ export function NeedList({ workspaceId, status = 'open' }: { workspaceId?: strin
           )
         }
       </Loaded>
-      {(next || cursors.length > 0) && (
-        <div className="flex items-center justify-center gap-3 border-t p-3">
-          <Button disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
-            Previous
-          </Button>
-          <span className="text-muted tabular-nums">Page {cursors.length + 1}</span>
-          <Button disabled={!next} onClick={() => next && setCursors([...cursors, next])}>
-            Next
-          </Button>
-        </div>
-      )}
+      <Pager label="items" pages={pages} next={query.data?.next_cursor ?? null} />
       {settling && (
         <SettleDialog subject={nameOf(settling)} target={{ id: settling.id }} onClose={() => setSettling(null)} />
       )}

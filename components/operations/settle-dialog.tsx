@@ -6,15 +6,16 @@ import { type FormEvent, type ReactNode, useState } from 'react';
 import { useHref } from '@/components/data/env';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
-import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { FormFoot } from '@/components/ui/form-foot';
 import { CONTROL, Field } from '@/components/ui/input';
+import { RadioCards } from '@/components/ui/radio-cards';
 import { useToast } from '@/components/ui/toast';
 import { RESULTS, type Result } from '@/lib/operations/vocabulary';
 
-const CHOICES: Record<Result, [name: string, meaning: string]> = {
-  committed: ['It was committed', 'The change is in the workspace, and must not be sent again.'],
-  not_committed: ['It was not committed', 'No part of the change is there, or it has been undone.'],
+const CHOICES: Record<Result, { label: string; does: string }> = {
+  committed: { label: 'It was committed', does: 'The change is in the workspace, and must not be sent again.' },
+  not_committed: { label: 'It was not committed', does: 'No part of the change is there, or it has been undone.' },
 };
 
 interface SettleDialogProps {
@@ -52,28 +53,7 @@ export function SettleDialog({ subject, target, onClose }: SettleDialogProps): R
       description="Look at the workspace first. Rollcall records your finding with your name and the time, and changes nothing there."
     >
       <form onSubmit={submit} className="grid gap-4">
-        <fieldset className="grid gap-2">
-          <legend className="mb-1.5 font-medium">What did you find?</legend>
-          {RESULTS.map((choice) => (
-            <label
-              key={choice}
-              className="flex cursor-pointer items-start gap-2.5 rounded-md border border-line-strong p-3 has-checked:border-fg has-checked:bg-canvas"
-            >
-              <input
-                type="radio"
-                name="result"
-                required
-                checked={result === choice}
-                onChange={() => setResult(choice)}
-                className="mt-1 accent-fg"
-              />
-              <span>
-                <span className="block font-medium">{CHOICES[choice][0]}</span>
-                <span className="text-muted text-xs">{CHOICES[choice][1]}</span>
-              </span>
-            </label>
-          ))}
-        </fieldset>
+        <RadioCards legend="What did you find?" options={RESULTS} words={CHOICES} value={result} onChange={setResult} />
         <Field label="Note" hint="How you checked, for whoever comes next.">
           <textarea
             maxLength={2000}
@@ -82,17 +62,7 @@ export function SettleDialog({ subject, target, onClose }: SettleDialogProps): R
             className={clsx(CONTROL, 'min-h-20 px-2.5 py-1.5')}
           />
         </Field>
-        {error && (
-          <p role="alert" className="text-danger">
-            {error.message}
-          </p>
-        )}
-        <div className="flex justify-end gap-2">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" aria-busy={isPending}>
-            {isPending ? 'Recording…' : 'Record finding'}
-          </Button>
-        </div>
+        <FormFoot submit="Record finding" busy={isPending} error={error} onCancel={onClose} />
       </form>
     </Dialog>
   );

@@ -85,7 +85,7 @@ function OutageRow({ outage, showAgent }: { outage: Outage; showAgent: boolean }
       <Td className="text-right">
         {ended_at ? <Duration ms={Date.parse(ended_at) - began} /> : <Elapsed since={started_at} />}
       </Td>
-      <Td className="text-right">
+      <Td className="text-right max-sm:order-1">
         {formatCount(outage.attempts)}
         <span className="text-muted sm:hidden">{outage.attempts === 1 ? ' attempt' : ' attempts'}</span>
       </Td>
@@ -99,10 +99,10 @@ function OutageRow({ outage, showAgent }: { outage: Outage; showAgent: boolean }
           </span>
         )}
       </Td>
-      <Td title={outage.release ?? undefined} className="max-w-40 truncate text-muted">
+      <Td title={outage.release ?? undefined} className="max-w-40 truncate text-muted max-sm:order-1">
         {outage.release ?? '–'}
       </Td>
-      <Td className="text-right max-sm:ml-auto">
+      <Td className="text-right max-sm:order-1 max-sm:ml-auto">
         <EnvLink href="/events" params={{ workspace_id, agent_id, ...around }} className="link text-muted">
           Events
         </EnvLink>

@@ -1,16 +1,13 @@
 import { ArrowLeftRight, CalendarRange } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useApi } from '@/components/data/use-api';
-import { Picker } from '@/components/filters/picker';
+import { FacetPicker } from '@/components/filters/facet-picker';
 import { rangeParams } from '@/components/filters/range';
 import { RangePicker } from '@/components/filters/range-picker';
 import type { View } from '@/components/filters/use-view';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/select';
-import type { Facets } from '@/lib/liveness/replies';
 import type { Comparison, KnownRelease } from '@/lib/releases/replies';
 import type { Side } from '@/lib/releases/vocabulary';
-import { MINUTE } from '@/lib/time';
 
 interface ChoiceProps {
   view: View<Side>;
@@ -20,7 +17,6 @@ interface ChoiceProps {
 }
 
 export function Choice({ view: { filters, range, zone, set }, releases, shown, ranged }: ChoiceProps): ReactNode {
-  const facets = useApi<Facets>('/api/v1/facets', undefined, { everyMs: MINUTE }).data;
   const pair = { a: filters.a ?? shown?.a.release ?? null, b: filters.b ?? shown?.b.release ?? null };
   const swap = (): void => set({ a: pair.b, b: pair.a });
   const select = (side: Side, label: string): ReactNode => (
@@ -54,14 +50,7 @@ export function Choice({ view: { filters, range, zone, set }, releases, shown, r
           <ArrowLeftRight aria-hidden />
         </Button>
       </div>
-      <Picker
-        label="Workspace"
-        none="All workspaces"
-        free
-        value={filters.workspace_id}
-        options={facets?.workspaces ?? []}
-        onChange={(workspace_id) => set({ workspace_id })}
-      />
+      <FacetPicker facet="workspaces" value={filters.workspace_id} onChange={(workspace_id) => set({ workspace_id })} />
       {ranged ? (
         <>
           <RangePicker

@@ -58,7 +58,7 @@ export function MeasureTable({ reply }: { reply: Comparison }): ReactNode {
     <Section
       flush
       title="Side by side"
-      description="Outages that begin within 5 minutes are one incident, and weigh as one in the intervals."
+      description="Outages that begin within 5 minutes of the first are one burst, and weigh as one in the intervals."
     >
       <ComparisonTable label="Measures" first="Measure" reply={reply}>
         {MEASURES.filter((measure) => measure !== 'caller_mistakes').map((measure) => (

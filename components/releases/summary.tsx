@@ -38,13 +38,13 @@ export function Summary({ reply }: { reply: Comparison }): ReactNode {
       className="wrap-anywhere"
     >
       <div className="grid grid-cols-1 gap-x-10 gap-y-5 lg:grid-cols-2">
-        <dl className="grid grid-cols-[auto_1fr] content-start gap-x-3 gap-y-2">
+        <dl className="grid content-start gap-x-3 gap-y-1 sm:grid-cols-[auto_1fr] sm:gap-y-2">
           {findings.map(({ verdict, names }) => (
             <div key={verdict} className="contents">
               <dt>
                 <VerdictBadge verdict={verdict} />
               </dt>
-              <dd className="flex flex-wrap gap-x-1.5">
+              <dd className="flex flex-wrap gap-x-1.5 max-sm:mb-2">
                 {names.map((name) => (
                   <span
                     key={name}

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { EnvLink } from '@/components/data/env';
 import { useMay } from '@/components/data/use-may';
 import { Button, buttonClass } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { FormError } from '@/components/ui/form-error';
 import { Loading } from '@/components/ui/states';
 import { isRefusal, ReportEnding } from './report-ending';
 import { ReportPreview } from './report-preview';

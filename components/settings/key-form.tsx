@@ -2,6 +2,7 @@ import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { useEnv } from '@/components/data/env';
 import { DEFAULT_ENV } from '@/components/data/url';
 import { Field, Input } from '@/components/ui/input';
+import { RadioCards } from '@/components/ui/radio-cards';
 import { DEMO_ENV, KEY_KINDS, type KeyKind } from '@/lib/auth/caller';
 import { KIND_WORDS } from './key-kinds';
 
@@ -21,27 +22,7 @@ export function KeyForm({ onSubmit, children }: { onSubmit: (body: object) => vo
       <Field label="Name" hint="Who will hold it, so that you know what revoking it would stop.">
         <Input name="name" required maxLength={100} autoComplete="off" placeholder="Build-farm adapters" />
       </Field>
-      <fieldset className="grid gap-1.5">
-        <legend className="mb-1.5 font-medium">Kind</legend>
-        {KEY_KINDS.map((option) => (
-          <label
-            key={option}
-            className="flex cursor-pointer items-start gap-2.5 rounded-md border px-3 py-2 has-checked:border-accent has-checked:bg-accent-soft"
-          >
-            <input
-              type="radio"
-              name="kind"
-              checked={kind === option}
-              onChange={() => setKind(option)}
-              className="mt-1"
-            />
-            <span>
-              <span className="block font-medium">{KIND_WORDS[option].label}</span>
-              <span className="block text-muted text-xs">{KIND_WORDS[option].does}</span>
-            </span>
-          </label>
-        ))}
-      </fieldset>
+      <RadioCards legend="Kind" options={KEY_KINDS} words={KIND_WORDS} value={kind} onChange={setKind} />
       {kind === 'ingest' && (
         <Field label="Environment" hint="A new name starts a new environment.">
           <Input name="env" required autoCapitalize="none" defaultValue={shown === DEMO_ENV ? DEFAULT_ENV : shown} />

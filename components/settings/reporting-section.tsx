@@ -2,11 +2,11 @@
 
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { send } from '@/components/data/request';
 import { useApi, useRefresh } from '@/components/data/use-api';
 import { Button } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
+import { FormError } from '@/components/ui/form-error';
 import { Field, Input } from '@/components/ui/input';
 import { Loaded } from '@/components/ui/states';
 import { RelativeTime } from '@/components/ui/time';

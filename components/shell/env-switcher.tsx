@@ -2,15 +2,14 @@ import { usePathname, useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useEnv, useHref } from '@/components/data/env';
 import { DEFAULT_ENV } from '@/components/data/url';
-import { useApi } from '@/components/data/use-api';
+import { useFacets } from '@/components/filters/use-facets';
 import { Select } from '@/components/ui/select';
 import type { Caller } from '@/lib/auth/caller';
-import type { Facets } from '@/lib/liveness/replies';
-import { SECOND } from '@/lib/time';
 
 /** Where to go from a page about one thing. */
 const LIST_OF: Record<string, string> = {
   '/agent': '/',
+  '/incident': '/incidents',
   '/workspace': '/workspaces',
   '/failure': '/failures',
   '/operation': '/needs',
@@ -21,12 +20,13 @@ export function EnvSwitcher({ caller }: { caller: Caller }): ReactNode {
   const href = useHref();
   const router = useRouter();
   const path = usePathname();
-  const { data } = useApi<Facets>('/api/v1/facets', {}, { everyMs: 30 * SECOND });
+  const { data, refetch } = useFacets();
   const allowed = caller.env ? [caller.env] : [DEFAULT_ENV, ...(data?.environments ?? [])];
   return (
     <Select
       aria-label="Environment"
       value={env}
+      onFocus={() => refetch()}
       // Filters and agents belong to one environment, so they are left behind.
       onChange={(event) => router.push(href(LIST_OF[path] ?? path, { env: event.target.value }))}
       className="max-w-32 sm:max-w-44"

@@ -1,12 +1,7 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { useOptionalCaller } from '@/components/data/caller';
 import { send } from '@/components/data/request';
-import { useRefresh } from '@/components/data/use-api';
-import { Button } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
-import { useToast } from '@/components/ui/toast';
+import { ConfirmDialog } from '@/components/ui/confirm-dialog';
 import type { Member } from '@/lib/auth/replies';
 import { RoleChoice } from './roles';
 
@@ -16,46 +11,35 @@ export interface MemberChange {
 }
 
 export function MemberDialog({ member, remove, onClose }: MemberChange & { onClose: () => void }): ReactNode {
-  const [refresh, toast, caller] = [useRefresh(), useToast(), useOptionalCaller()];
+  const caller = useOptionalCaller();
   const [role, setRole] = useState(member.role);
   const url = `/api/v1/users/${member.id}`;
-  const { mutate, error, isPending } = useMutation({
-    mutationFn: () => (remove ? send('DELETE', url) : send('PATCH', url, { role })),
-    onSuccess: async () => {
-      // The whole page was drawn for the role that they had.
-      if (caller?.id === member.id) return location.reload();
-      await refresh();
-      toast({ message: remove ? `Removed ${member.name}.` : `${member.name} now has the ${role} role.` });
-      onClose();
-    },
-  });
+  async function write(): Promise<void> {
+    await (remove ? send('DELETE', url) : send('PATCH', url, { role }));
+    // The whole page was drawn for the role that they had.
+    if (caller?.id === member.id) location.reload();
+  }
 
-  return (
-    <Dialog
-      open
-      onOpenChange={onClose}
-      title={remove ? `Remove ${member.name}?` : `Change the role of ${member.name}`}
-      description={
-        remove
-          ? 'They are signed out at once, and their invitations end. Keys that they made keep working until you revoke them.'
-          : 'It takes effect at once.'
-      }
-      actions={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            variant={remove ? 'danger' : 'primary'}
-            aria-busy={isPending}
-            className="aria-busy:opacity-70"
-            onClick={() => isPending || mutate()}
-          >
-            {remove ? 'Remove' : 'Save'}
-          </Button>
-        </>
-      }
+  return remove ? (
+    <ConfirmDialog
+      title={`Remove ${member.name}?`}
+      description="They are signed out at once, and their invitations end. Keys that they made keep working until you revoke them."
+      confirm="Remove"
+      write={write}
+      done={`Removed ${member.name}.`}
+      onClose={onClose}
+    />
+  ) : (
+    <ConfirmDialog
+      title={`Change the role of ${member.name}`}
+      description="It takes effect at once."
+      confirm="Save"
+      variant="primary"
+      write={write}
+      done={`${member.name} now has the ${role} role.`}
+      onClose={onClose}
     >
-      {!remove && <RoleChoice value={role} onChange={setRole} />}
-      <FormError error={error} />
-    </Dialog>
+      <RoleChoice value={role} onChange={setRole} />
+    </ConfirmDialog>
   );
 }

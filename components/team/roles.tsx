@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { RadioCards } from '@/components/ui/radio-cards';
 import { USER_ROLES, type UserRole } from '@/lib/auth/caller';
 
 export const ROLE_WORDS: Record<UserRole, { label: string; does: string }> = {
@@ -8,21 +9,5 @@ export const ROLE_WORDS: Record<UserRole, { label: string; does: string }> = {
 };
 
 export function RoleChoice({ value, onChange }: { value: UserRole; onChange: (role: UserRole) => void }): ReactNode {
-  return (
-    <fieldset className="grid gap-1.5">
-      <legend className="mb-1.5 font-medium">Role</legend>
-      {USER_ROLES.map((role) => (
-        <label
-          key={role}
-          className="flex cursor-pointer items-start gap-2.5 rounded-md border px-3 py-2 has-checked:border-accent has-checked:bg-accent-soft"
-        >
-          <input type="radio" name="role" checked={value === role} onChange={() => onChange(role)} className="mt-1" />
-          <span>
-            <span className="block font-medium">{ROLE_WORDS[role].label}</span>
-            <span className="block text-muted text-xs">{ROLE_WORDS[role].does}</span>
-          </span>
-        </label>
-      ))}
-    </fieldset>
-  );
+  return <RadioCards legend="Role" options={USER_ROLES} words={ROLE_WORDS} value={value} onChange={onChange} />;
 }

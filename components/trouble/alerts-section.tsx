@@ -17,7 +17,7 @@ export function AlertsSection(): ReactNode {
       title="Alerts"
       description={
         <>
-          What opens an incident in {env}, besides an agent that is stuck or silent.{' '}
+          What opens an incident in {env}, besides an agent that is running but offline, or silent.{' '}
           <EnvLink href="/settings/channels" className="underline">
             Channels
           </EnvLink>{' '}

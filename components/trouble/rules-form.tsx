@@ -1,11 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { FormError } from '@/components/auth/form-error';
 import { useHref } from '@/components/data/env';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
 import { Button } from '@/components/ui/button';
+import { FormError } from '@/components/ui/form-error';
 import { RelativeTime } from '@/components/ui/time';
 import { useToast } from '@/components/ui/toast';
 import { DEFAULT_RULES, type Rules, type Thresholds } from '@/lib/trouble/replies';
@@ -78,7 +78,7 @@ export function RulesForm({ rules: saved, changed }: Thresholds): ReactNode {
         <div className="flex flex-wrap items-center gap-2">
           {isAdmin && (
             <>
-              <Button type="submit" variant="primary" aria-busy={isPending} className="aria-busy:opacity-70">
+              <Button type="submit" variant="primary" aria-busy={isPending}>
                 Save
               </Button>
               <Button onClick={() => edit(DEFAULT_RULES)}>Use the defaults</Button>

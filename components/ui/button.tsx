@@ -19,7 +19,7 @@ export interface ButtonLook {
 export const buttonClass = ({ variant = 'secondary', size = 'md' }: ButtonLook = {}): string =>
   clsx(
     'inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md border font-medium',
-    'disabled:pointer-events-none disabled:opacity-50 [&_svg]:size-3.5 [&_svg]:shrink-0',
+    'disabled:pointer-events-none disabled:opacity-50 aria-busy:opacity-70 [&_svg]:size-3.5 [&_svg]:shrink-0',
     VARIANTS[variant],
     SIZES[size],
   );

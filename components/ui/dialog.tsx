@@ -2,7 +2,7 @@
 
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, type RefObject, useRef } from 'react';
 import { Button } from './button';
 
 interface DialogProps {
@@ -12,21 +12,29 @@ interface DialogProps {
   description: ReactNode;
   /** The buttons at the foot. */
   actions?: ReactNode;
+  /** Where focus returns to, if not to what had it: a menu's item is gone by then. */
+  opener?: RefObject<HTMLElement | null>;
   children?: ReactNode;
 }
 
-export function Dialog({ open, onOpenChange, title, description, actions, children }: DialogProps): ReactNode {
+/** The opener may have gone with the row that the dialog removed. */
+function returnFocus(opener: HTMLElement | null): void {
+  if (opener?.isConnected) opener.focus();
+  else document.querySelector('main')?.focus({ preventScroll: true });
+}
+
+export function Dialog({ open, onOpenChange, title, description, actions, opener, children }: DialogProps): ReactNode {
   // Radix returns focus only to a trigger of its own.
-  const opener = useRef<HTMLElement | null>(null);
+  const focused = useRef<HTMLElement | null>(null);
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-[#000]/45" />
         <Radix.Content
           onOpenAutoFocus={() => {
-            opener.current = document.activeElement as HTMLElement | null;
+            focused.current = document.activeElement as HTMLElement | null;
           }}
-          onCloseAutoFocus={() => opener.current?.focus()}
+          onCloseAutoFocus={() => returnFocus((opener ?? focused).current)}
           className="fixed inset-x-4 top-[12vh] z-50 mx-auto flex max-h-[80vh] max-w-lg flex-col gap-4 overflow-y-auto rounded-xl border bg-surface p-5 shadow-xl"
         >
           <div className="wrap-anywhere pr-8">

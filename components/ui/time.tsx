@@ -1,6 +1,6 @@
 'use client';
 
-import { Fragment, type ReactNode, useMemo } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import { useNow } from '@/components/data/clock';
 import { durationParts, formatAgo, formatTime, type Time, toMs } from '@/components/data/format';
 import { useZone } from '@/components/data/preferences';
@@ -8,9 +8,15 @@ import { iso } from '@/lib/time';
 
 function Stamp({ time, children }: { time: Time; children: ReactNode }): ReactNode {
   const zone = useZone();
-  const exact = useMemo(() => formatTime(time, zone), [time, zone]);
+  // Only once pointed at: naming the zone for each of a list's times is slow.
+  const [wanted, setWanted] = useState(false);
   return (
-    <time dateTime={iso(toMs(time))} title={exact} className="whitespace-nowrap">
+    <time
+      dateTime={iso(toMs(time))}
+      title={wanted ? formatTime(time, zone) : undefined}
+      onPointerEnter={() => setWanted(true)}
+      className="whitespace-nowrap"
+    >
       {children}
     </time>
   );

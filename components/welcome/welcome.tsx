@@ -23,7 +23,7 @@ export function Welcome({ publicUrl, onDone }: { publicUrl: string; onDone?: () 
     return onDone ? null : (
       <Card>
         <Empty title="The demo is not running" icon={FlaskConical}>
-          Start Rollcall with <code>npm run demo</code> to fill this environment.
+          Start Rollcall with <code>npm run demo</code> or <code>rollcall demo</code> to fill this environment.
         </Empty>
       </Card>
     );

@@ -31,6 +31,7 @@ export function WorkspacePage(): ReactNode {
       title={id ?? 'Workspace'}
       description="What is failing in this workspace, and what needs a person."
       view={view}
+      subject="workspace_id"
     >
       <QuietNotice />
       {id ? (

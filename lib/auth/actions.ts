@@ -2,8 +2,9 @@ import type { Db } from '@/db/sql';
 import { parseBody } from '@/lib/api/parse';
 import { isProblem, Problem } from '@/lib/api/problem';
 import { record } from '@/lib/audit/record';
+import { changePassword } from './change-password';
 import { enterDemo } from './demo';
-import { demoForm, joinForm, resetForm, type SignInForm, setupForm, signInForm } from './forms';
+import { demoForm, joinForm, passwordForm, resetForm, type SignInForm, setupForm, signInForm } from './forms';
 import { join } from './invitations';
 import { recordEntry } from './record-entry';
 import { resetPassword } from './reset';
@@ -56,6 +57,10 @@ async function act(context: Context, action: string, request: Request): Promise<
       return sessions.start(await setUp(db, await parseBody(setupForm, request), now));
     case 'reset':
       return sessions.start(await resetPassword(db, await parseBody(resetForm, request), now));
+    case 'password': {
+      const caller = await sessions.find(request.headers);
+      return sessions.start(await changePassword(db, caller, await parseBody(passwordForm, request), now));
+    }
     case 'demo':
       return sessions.start(await enterDemo(db, (await parseBody(demoForm, request)).token, now));
     default:

@@ -1,11 +1,11 @@
 import { SECOND } from '@/lib/time';
-import { designEffect, incidentSizes } from './incidents';
+import { burstSizes, designEffect } from './bursts';
 import type { Evidence, OutageRow } from './read-evidence';
 import type { Figure, Judged } from './replies';
 import { judgeRates, judgeShares, notExercised } from './verdicts';
 import { type Measure, mapPair, type Pair } from './vocabulary';
 
-const sizesOf = (outages: readonly OutageRow[]): number[] => incidentSizes(outages.map(({ started_at }) => started_at));
+const sizesOf = (outages: readonly OutageRow[]): number[] => burstSizes(outages.map(({ started_at }) => started_at));
 
 /** Only `recovered` has a time: an agent that someone restarted never came back unaided. */
 const timeOf = ({ ending, length_ms }: OutageRow): number =>
@@ -20,7 +20,7 @@ export function timeToRecover(outages: readonly OutageRow[], share: number): num
 function withBehind(judged: Judged, outages: Pair<readonly OutageRow[]>): Judged {
   const behind = (rows: readonly OutageRow[]): Figure['behind'] => ({
     agents: new Set(rows.map(({ agent }) => agent)).size,
-    incidents: sizesOf(rows).length,
+    bursts: sizesOf(rows).length,
   });
   return { ...judged, a: { ...judged.a, behind: behind(outages.a) }, b: { ...judged.b, behind: behind(outages.b) } };
 }

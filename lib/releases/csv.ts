@@ -3,7 +3,7 @@ import type { Comparison, Judged } from './replies';
 import { MEASURES, SIDES } from './vocabulary';
 import { causeLists, MEASURE_NAMES, PERCENTILES, percentileText, shortFingerprint, unitOf } from './wording';
 
-const FIGURE = ['release', 'k', 'n', 'value', 'low', 'high', 'agents', 'incidents'];
+const FIGURE = ['release', 'k', 'n', 'value', 'low', 'high', 'agents', 'bursts'];
 const COLUMNS = [
   ...['measure', 'name', 'class', 'fingerprint', 'unit'],
   ...SIDES.flatMap((side) => FIGURE.map((part) => `${side}_${part}`)),

@@ -19,7 +19,7 @@ export type ReleaseList = z.infer<typeof releaseList>;
 const figure = rate.extend({
   n: z.number(),
   /** What stands behind a figure that is made of outages. */
-  behind: z.object({ agents: count, incidents: count }).optional(),
+  behind: z.object({ agents: count, bursts: count }).optional(),
 });
 export type Figure = z.infer<typeof figure>;
 

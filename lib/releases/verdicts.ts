@@ -12,7 +12,7 @@ type Ruling = Pick<Judged, 'verdict' | 'reason'>;
 const ruling = (verdict: Verdict, reason: string): Ruling => ({ verdict, reason });
 
 const NO_DATA = ruling('too_little_data', 'One release has nothing to count.');
-const BUNCHED = ruling('too_little_data', 'The outages came in too few separate incidents.');
+const BUNCHED = ruling('too_little_data', 'The outages came in too few separate bursts.');
 const TOO_FEW = ruling('too_little_data', `It takes at least ${MIN_TRIALS} in each release.`);
 
 const discount = ({ k, n }: Sample, effect: number): Sample => ({ k: k / effect, n: n / effect });
@@ -54,7 +54,7 @@ export function judgeShares(
   return { ...judged, ...rule(misses, { low: -difference.high, high: -difference.low }) };
 }
 
-/** Outages per 1,000 hours. One design effect serves both, since a release with no incident yet could have had one. */
+/** Outages per 1,000 hours. One design effect serves both, since a release with no burst yet could have had one. */
 export function judgeRates(counts: Pair<Sample>, effect: number): Judged {
   const effective = ({ k, n }: Sample): Sample => discount({ k, n: n / 1000 }, effect);
   const figures = mapPair(

@@ -54,7 +54,7 @@ export const limitsText = ({ low, high }: Figure, unit: Unit): string =>
   low === null ? '' : `${valueText(low, unit)} to ${valueText(high, unit)}`;
 
 export const behindText = ({ behind }: Figure): string =>
-  behind?.agents ? `${counted(behind.agents, 'agent')}, ${counted(behind.incidents, 'incident')}` : '';
+  behind?.agents ? `${counted(behind.agents, 'agent')}, ${counted(behind.bursts, 'burst')}` : '';
 
 export function differenceText({ value, low, high }: Difference, unit: Unit): [value: string, interval: string] {
   const signed = (part: number): string => {

@@ -34,6 +34,11 @@ test.each([
   expect(judgeHealing(incident(plights), frame).lead).toBe(lead);
 });
 
+test('a lull is told as a span, and does not hide earlier returns', () => {
+  const { detail } = judgeHealing(incident({ retrying: 300, back: 100 }), series(20, {}));
+  expect(detail).toBe('No returns or drops in the last 5 min. 100 of 400 back online.');
+});
+
 test.each([
   ['the rest of the fleet reports', { silent: 400 }, { others_reporting: 1600 }, false, 'Yes.'],
   ['its agents report their own failure', { gave_up: 400 }, { others: 0 }, false, 'Yes.'],

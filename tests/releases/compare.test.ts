@@ -148,15 +148,15 @@ describeOnBoth('comparing releases', (context) => {
     expect(reply.measures.outage_rate).toMatchObject({ a: { value: null }, verdict: 'too_little_data' });
   });
 
-  test('400 outages of one incident buy no verdict', async () => {
+  test('400 outages of one burst buy no verdict', async () => {
     const { measures } = await after(
       outages(400, OLD, { apart: 0.5 }),
       outages(12, NEW, { took: 20 }),
       times(10, () => running(NEW, -20 * HOUR, 0)),
     );
-    const bunched = { a: { behind: { agents: 400, incidents: 1 } }, verdict: 'too_little_data' };
+    const bunched = { a: { behind: { agents: 400, bursts: 1 } }, verdict: 'too_little_data' };
     expect([measures.outage_rate, measures.back_unaided]).toMatchObject([bunched, bunched]);
-    expect(measures.back_unaided.b.behind).toEqual({ agents: 12, incidents: 12 });
+    expect(measures.back_unaided.b.behind).toEqual({ agents: 12, bursts: 12 });
     expect(measures.back_unaided.difference.low).toBeLessThan(0.2);
   });
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { designEffect, incidentSizes } from '@/lib/releases/incidents';
+import { burstSizes, designEffect } from '@/lib/releases/bursts';
 import { rateDifference, shareDifference, splitDifference } from '@/lib/releases/intervals';
 import { judgeRates, judgeShares } from '@/lib/releases/verdicts';
 
@@ -29,8 +29,8 @@ test('a fleet split in two has the interval of its one share', () => {
   expect([low, high]).toEqual([expect.closeTo(0.004, 3), expect.closeTo(0.3812, 3)]);
 });
 
-test('an incident is measured from its first outage, and does not chain', () => {
-  expect(incidentSizes([0, 200_000, 300_000, 300_001, 400_000, 900_000])).toEqual([3, 2, 1]);
+test('a burst is measured from its first outage, and does not chain', () => {
+  expect(burstSizes([0, 200_000, 300_000, 300_001, 400_000, 900_000])).toEqual([3, 2, 1]);
   expect([[], [1, 1, 1], [400]].map(designEffect)).toEqual([1, 1, 400]);
 });
 

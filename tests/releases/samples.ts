@@ -25,7 +25,7 @@ export function running(release: string, from: number, to: number, fields = {}) 
   return [beat(from, who), beat(to, who)];
 }
 
-/** Outages of different agents, each an incident of its own unless `apart` is small. */
+/** Outages of different agents, each a burst of its own unless `apart` is small. */
 export function outages(count: number, release: string, { from = -30 * HOUR, apart = 600, took = 0, last = {} } = {}) {
   return times(count, (n) => {
     const [who, start] = [agent(release), from + n * apart];

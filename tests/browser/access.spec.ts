@@ -1,25 +1,19 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
-import { expect, type Page, test } from '@playwright/test';
+import { join } from 'node:path';
+import { expect, type Page } from '@playwright/test';
+import { copyEmbeddedTemplate } from '../support/embedded-template';
 import { demoLink, type Rollcall, spawnRollcall, startRollcall } from '../support/server';
+import { expectAccessible, expectNoViolations } from './accessible';
+import { addresses, button, lookAgain } from './console';
+import { test } from './site';
 
 const EMAIL = 'ada@example.com';
 const PASSWORD = 'a long enough password';
 const DEAD = 'This link has been used or has expired';
 
-/** Read from the app's folders, so that a page or route added later is checked too. */
-const addresses = (folder: string, file: string) =>
-  readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.endsWith(file))
-    .map((path) => join('/', dirname(path)));
-
 const heading = (page: Page, name: string) => page.getByRole('heading', { name, exact: true });
-const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 const alert = (page: Page, text: string) => page.getByRole('alert').filter({ hasText: text });
-const expectAccessible = async (page: Page) =>
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
 async function submit(page: Page, action: string, password: string, email?: string) {
   await expect(button(page, action)).toBeEnabled();
@@ -35,6 +29,7 @@ let server: Rollcall;
 
 test.beforeAll(async () => {
   env = { ROLLCALL_DATA_DIR: mkdtempSync(join(tmpdir(), 'rollcall-access-')) };
+  await copyEmbeddedTemplate(env.ROLLCALL_DATA_DIR);
   server = await startRollcall({ env });
   env.PORT = String(server.port);
 });
@@ -48,9 +43,11 @@ test('signed out, every page leads to sign-in and no read is answered', async ({
   const pages = addresses('app/(console)', 'page.tsx');
   expect(pages).toEqual(expect.arrayContaining(['/', '/settings']));
   for (const path of pages) {
-    await page.goto(`${server.url}${path}?env=staging`);
-    await expect(page).toHaveURL(`${server.url}/sign-in?${new URLSearchParams({ next: `${path}?env=staging` })}`);
+    const reply = await request.get(`${server.url}${path}?env=staging`, { maxRedirects: 0 });
+    const { pathname, searchParams } = new URL(reply.headers().location, server.url);
+    expect([pathname, searchParams.get('next')]).toEqual(['/sign-in', `${path}?env=staging`]);
   }
+  await page.goto(server.url);
   await expect(heading(page, 'No admin yet')).toBeVisible();
   await expectAccessible(page);
 
@@ -77,14 +74,15 @@ for (const host of ['127.0.0.1', 'localhost']) {
     await expect(alert(page, 'The email address or the password is wrong.')).toBeVisible();
     await page.getByText('Lost your password?').click();
     await expect(page.getByText('npm run reset-password')).toBeVisible();
-    await expectAccessible(page);
+    if (host === 'localhost') await expectAccessible(page);
 
     await submit(page, 'Sign in', PASSWORD);
     await expect(page).toHaveURL(wanted);
     await expect(page.getByText('No keys yet')).toBeVisible();
     await button(page, `Account: ${EMAIL}`).press('Enter');
+    await expect(page.getByRole('menuitem').first()).toBeFocused();
+    await page.keyboard.press('End');
     await expect(page.getByRole('menuitem', { name: 'Sign out' })).toBeFocused();
-    await expectAccessible(page);
     await page.keyboard.press('Enter');
     await expect(heading(page, 'Sign in')).toBeVisible();
     await page.goto(wanted);
@@ -102,17 +100,16 @@ test('a new key is shown once, sends events, and stops when revoked', async ({ p
   await dialog.getByLabel('Environment', { exact: true }).fill('demo');
   await button(page, 'Create key').click();
   await expect(alert(page, 'reserved for the demo')).toBeVisible();
-  await expectAccessible(page);
 
   await dialog.getByLabel('Environment', { exact: true }).fill('staging');
   await button(page, 'Create key').click();
   const key = await dialog.getByText(/^rc_ingest_/).innerText();
   await expect(button(page, 'Copy the key')).toBeFocused();
+  await expectNoViolations(page);
   await button(page, 'Done').click();
   await expect(button(page, 'New key')).toBeFocused();
   await expect(page.getByRole('row', { name: /<b>Adapters<\/b>/ })).toContainText('staging');
   await expect(page.locator('body')).not.toContainText(key);
-  await expectAccessible(page);
 
   const beat = async () => {
     const data = { event: 'heartbeat', workspace_id: 'w', agent_id: 'a' };
@@ -120,6 +117,7 @@ test('a new key is shown once, sends events, and stops when revoked', async ({ p
     return (await request.post(`${server.url}/api/v1/events`, { data, headers })).status();
   };
   await button(page, 'Revoke <b>Adapters</b>').click();
+  await expectAccessible(page);
   await button(page, 'Cancel').click();
   expect(await beat()).toBe(200);
   await button(page, 'Revoke <b>Adapters</b>').click();
@@ -128,10 +126,26 @@ test('a new key is shown once, sends events, and stops when revoked', async ({ p
   expect(await beat()).toBe(401);
 });
 
-test('a sign-in outlasts a restart, but not a reset from the command line', async ({ page, browser }) => {
+test('a sign-in outlasts a change of password and a restart, but not a reset from the command line', async ({
+  page,
+  browser,
+}) => {
   await page.goto(`${server.url}/sign-in`);
   await submit(page, 'Sign in', PASSWORD, EMAIL);
   await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
+  await expect(page).toHaveTitle(/ · Fleet/);
+  await button(page, `Account: ${EMAIL}`).press('Enter');
+  await page.getByRole('menuitem', { name: 'Change password' }).press('Enter');
+  await expect(page.getByLabel('Current password')).toBeFocused();
+  await page.getByLabel('Current password').fill('not the password');
+  await page.getByLabel('New password').fill('a changed password');
+  await page.keyboard.press('Enter');
+  await expect(alert(page, 'The current password is wrong.')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByLabel('Current password').fill(PASSWORD);
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Your password is changed.', { exact: true })).toBeVisible();
+  await expect(button(page, `Account: ${EMAIL}`)).toBeFocused();
 
   await server.stop();
   const command = await spawnRollcall({ env, args: ['reset-password'] });
@@ -152,7 +166,8 @@ test('a sign-in outlasts a restart, but not a reset from the command line', asyn
   await expect(heading(other, DEAD)).toBeVisible();
   await elsewhere.close();
 
-  // The open page finds out at its next poll.
+  // The open page finds out at its next read.
+  await lookAgain(page);
   await expect(heading(page, 'Sign in')).toBeVisible();
 });
 
@@ -174,6 +189,6 @@ test('the demo link signs in to the demo alone, and the set-up link still works'
     await submit(page, 'Create admin', PASSWORD, EMAIL);
     await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
   } finally {
-    await demo.stop();
+    await demo.stop('SIGKILL');
   }
 });

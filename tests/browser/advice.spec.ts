@@ -1,30 +1,19 @@
-import { expect, test } from '@playwright/test';
-import { INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
-import { button, expectAccessible, headline, setUpAdmin } from './console';
+import { expect } from '@playwright/test';
+import { expectAccessible } from './accessible';
+import { button, headline, lookAgain } from './console';
+import { test } from './site';
 
 const RESET = 'Internal error in Durable Object storage caused object to be reset <b>';
-
-let server: Rollcall;
-test.beforeAll(async () => {
-  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY } });
-});
-test.afterAll(() => server.stop());
 
 const ago = (seconds: number) => new Date(Date.now() - seconds * 1000).toISOString();
 const attempt = (seconds: number, fields: object) => ({
   ...{ event: 'workspace_operation', workspace_id: 'ws-docs', operation: 'commit', outcome: 'error' },
   ...{ time: ago(seconds), operation_id: 'op-1', mutating: true, ...fields },
 });
-async function post(events: object[]) {
-  const headers = { authorization: `Bearer ${INGEST_KEY}` };
-  const reply = await fetch(`${server.url}/api/v1/events`, { method: 'POST', headers, body: JSON.stringify(events) });
-  expect(await reply.json()).toMatchObject({ accepted: events.length });
-}
 
-test('an unknown commit goes from a pasted id to a settled verdict and an empty queue', async ({ page }) => {
-  await setUpAdmin(page, server);
+test('an unknown commit goes from a pasted id to a settled verdict and an empty queue', async ({ page, site }) => {
   const open = { event: 'document_session_open_retry', workspace_id: 'ws-docs', item_id: 'doc', attempts: 2 };
-  await post([
+  await site.post(
     attempt(30, { correlation_id: 'req-77', commit_state: 'unknown', error_message: RESET, error_stack: 'at save' }),
     { ...open, time: ago(20), recovered: true, operation_id: 'op-1' },
     attempt(10, { commit_state: 'not_committed', error_message: RESET, error_retryable: true }),
@@ -36,7 +25,9 @@ test('an unknown commit goes from a pasted id to a settled verdict and an empty 
       operation: 'status',
       recovery: [{ commit_id: 'c-9', state: 'RecoveryConflict' }],
     }),
-  ]);
+  );
+  await page.goto(site.at('/needs'));
+  await expect(page.getByRole('link', { name: 'Open (2)' })).toBeVisible();
   const search = page.getByRole('combobox', { name: 'Search Rollcall' });
   const verdict = page.getByRole('region', { name: 'Verdict' });
   const expectVerdict = (name: string) => expect(verdict.getByRole('heading', { level: 2 })).toHaveText(name);
@@ -60,7 +51,6 @@ test('an unknown commit goes from a pasted id to a settled verdict and an empty 
     ]);
     await expect(page.getByRole('button', { name: /retry/i })).toHaveCount(0);
     await page.setViewportSize({ width: 390, height: 800 });
-    await expectAccessible(page);
     await expect(page.getByRole('link', { name: 'Needs a person' })).toBeInViewport({ ratio: 1 });
   });
 
@@ -71,6 +61,7 @@ test('an unknown commit goes from a pasted id to a settled verdict and an empty 
     await expect(button(page, 'Change finding')).toBeFocused();
     await expect(verdict).toContainText(/Settled as not committed by \S+.* on \d.*The file is unchanged/);
     await page.route('**/api/v1/operations?*', (route) => route.abort());
+    await lookAgain(page);
     await expectVerdict('Out of date');
     await expect(page.getByText(/safe to retry/i)).toHaveCount(0);
     await page.unrouteAll();
@@ -95,7 +86,7 @@ test('an unknown commit goes from a pasted id to a settled verdict and an empty 
 
   await test.step('a shared id is a choice, and an unknown id or code says so', async () => {
     await search.fill('nowhere');
-    await expect(page.getByText('Nothing found in production')).toBeVisible();
+    await expect(page.getByText(`Nothing found in ${site.env}`)).toBeVisible();
     await search.fill('twin');
     await search.press('Enter');
     await expect(page.getByRole('listbox').getByRole('option')).toHaveText([
@@ -110,7 +101,7 @@ test('an unknown commit goes from a pasted id to a settled verdict and an empty 
   });
 
   await test.step('events take a filter from a link, and lead to their operation', async () => {
-    await page.goto(`${server.url}/events?operation=status`);
+    await page.goto(site.at('/events?operation=status'));
     const rows = page.getByRole('list', { name: 'Events' }).getByRole('listitem');
     await expect(rows).toHaveCount(1);
     await button(page, 'Remove the filter Operation: status').click();

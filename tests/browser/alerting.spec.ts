@@ -1,26 +1,22 @@
-import { expect, test } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { type Receiver, startReceiver } from '../outbound/receiver';
-import { type Rollcall, startRollcall } from '../support/server';
-import { button, expectAccessible, setUpAdmin } from './console';
+import { expectAccessible } from './accessible';
+import { button } from './console';
+import { test } from './site';
 
-let server: Rollcall;
 let receiver: Receiver;
 test.beforeAll(async () => {
   receiver = await startReceiver();
-  server = await startRollcall({ env: { ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' } });
 });
-test.afterAll(async () => {
-  receiver.close();
-  await server.stop();
-});
+test.afterAll(() => receiver.close());
 
-test('an admin adds and tests a channel, and changes a threshold', async ({ page }) => {
-  await setUpAdmin(page, server);
-  await page.goto(`${server.url}/settings/channels`);
+test('an admin adds and tests a channel, and changes a threshold', async ({ page, site }) => {
+  await page.goto(site.at('/settings/channels'));
   await expect(page.getByText('Nobody is told of incidents yet')).toBeVisible();
   await button(page, 'New channel').click();
   await page.getByLabel('Name', { exact: true }).fill('On call');
   await page.getByLabel('URL').fill(`${receiver.url}/hook`);
+  await page.getByLabel('Only this environment').fill(site.env);
   await button(page, 'Add channel').click();
   await expect(page.getByRole('dialog')).toContainText('whsec_');
   await button(page, 'Done').click();
@@ -39,9 +35,11 @@ test('an admin adds and tests a channel, and changes a threshold', async ({ page
   await expectAccessible(page);
   await button(page, 'Delete On call').click();
   await button(page, 'Delete channel').click();
+  // Its button has gone with its row.
+  await expect(page.getByRole('main')).toBeFocused();
   await expect(page.getByText('Nobody is told of incidents yet')).toBeVisible();
 
-  await page.goto(`${server.url}/settings/alerts`);
+  await page.goto(site.at('/settings/alerts'));
   const rule = page.getByRole('group', { name: 'Operations fail' });
   await rule.getByLabel('Threshold in percent').fill('2.5');
   await rule.getByLabel('Short window').fill('60');
@@ -54,5 +52,4 @@ test('an admin adds and tests a channel, and changes a threshold', async ({ page
   await page.reload();
   await expect(rule.getByLabel('Threshold in percent')).toHaveValue('2.5');
   await expect(page.getByRole('checkbox', { name: 'A sender goes quiet' })).not.toBeChecked();
-  await expectAccessible(page);
 });

@@ -1,23 +1,18 @@
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
-import { expect, test } from '@playwright/test';
-import { type Rollcall, startRollcall } from '../support/server';
-import { button, expectAccessible, setUpAdmin } from './console';
+import { expect } from '@playwright/test';
+import { expectAccessible } from './accessible';
+import { button, lookAgain } from './console';
+import { test } from './site';
 
 const MARKUP = '<b>app</b>';
 
-let server: Rollcall;
-test.beforeAll(async () => {
-  server = await startRollcall();
-});
-test.afterAll(() => server.stop());
-
-test('a snippet with a new key makes a sender, whose faults are explained', async ({ page }) => {
-  await setUpAdmin(page, server);
+test('a snippet with a new key makes a sender, whose faults are explained', async ({ page, site }) => {
+  await page.goto(site.at('/'));
   await page.getByRole('link', { name: 'an adapter' }).click();
   const panel = page.getByRole('tabpanel');
-  await expect(panel).toContainText(`url: '${server.url}'`);
-  await expect(page.getByText('Nothing has been sent to production yet')).toBeVisible();
+  await expect(panel).toContainText(`url: '${site.url}'`);
+  await expect(page.getByText(`Nothing has been sent to ${site.env} yet`)).toBeVisible();
   await button(page, 'Create a key and fill it in').click();
   await expect(panel).toContainText("key: 'rc_ingest_");
   await page.getByRole('tab', { name: 'Adapter' }).press('ArrowLeft');
@@ -27,9 +22,12 @@ test('a snippet with a new key makes a sender, whose faults are explained', asyn
   await promisify(exec)(command);
   const headers = { authorization: /Bearer \w+/.exec(command)[0] };
   const body = JSON.stringify({ event: 'heartbeat', workspace_id: 'ws', service: MARKUP });
-  await fetch(`${server.url}/api/v1/events`, { method: 'POST', headers, body });
+  await fetch(`${site.url}/api/v1/events`, { method: 'POST', headers, body });
 
   const senders = page.getByRole('region', { name: 'Senders' });
+  // Senders are noted a moment after their events.
+  await expect.poll(async () => (await site.api('GET', 'senders')).senders, { intervals: [250] }).toHaveLength(2);
+  await lookAgain(page);
   await expect(senders.getByRole('heading', { level: 3 })).toHaveText([MARKUP, 'No service named']);
   await expect(senders).toContainText('A heartbeat needs agent_id.');
   await expect(senders).toContainText('Restarts read as recoveries');

@@ -1,4 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
+import { readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import type { Rollcall } from '../support/server';
 
@@ -8,7 +9,7 @@ export const agentRows = (page: Page) => page.getByRole('table', { name: 'Agents
 
 /** Opens the link that the server printed, and ends signed in on the home page. */
 export async function setUpAdmin(page: Page, server: Rollcall) {
-  await page.goto(server.setupLink);
+  await page.goto(server.setupLink ?? '');
   await expect(button(page, 'Create admin')).toBeEnabled();
   await page.getByLabel('Email').fill('admin@example.com');
   await page.getByLabel('Password').fill('a long enough password');
@@ -16,13 +17,20 @@ export async function setUpAdmin(page: Page, server: Rollcall) {
   await expect(headline(page)).toHaveText('No agent has reported yet');
 }
 
-/** In both themes, and with nothing wider than the window. */
-export async function expectAccessible(page: Page) {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const axe = new AxeBuilder({ page });
-    const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
-    expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
-  }
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+/** Read from the app's folders, so that a page or route added later is checked too. */
+export const addresses = (folder: string, file: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith(file))
+    .map((path) => join('/', dirname(path)))
+    .sort();
+
+/** As on coming back to the tab: the page reads everything now, so the test need not wait for the next poll. */
+export const lookAgain = (page: Page) => page.evaluate(() => void window.dispatchEvent(new Event('visibilitychange')));
+
+/** Chooses `text` in a filter that is searched by typing. */
+export async function pick(page: Page, label: string, text: string) {
+  await page.getByRole('button', { name: new RegExp(`^${label}: `) }).click();
+  await page.getByRole('combobox', { name: /^Find a/ }).fill(text);
+  await page.keyboard.press('Enter');
+  await expect(button(page, `${label}: ${text}`)).toBeVisible();
 }

@@ -1,26 +1,14 @@
-import { expect, test } from '@playwright/test';
-import { INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
-import { button, expectAccessible, headline, setUpAdmin } from './console';
+import { expect } from '@playwright/test';
+import { expectAccessible } from './accessible';
+import { button, headline, lookAgain } from './console';
+import { test } from './site';
 
 const MARKUP = '<b>bold';
 const WORKSPACE = '<i>a&b#c';
 const operation = { event: 'workspace_operation', workspace_id: WORKSPACE, operation: 'edit', outcome: 'error' };
 const bug = (release: string) => ({ ...operation, release, error_type: 'TypeError', error_message: MARKUP });
 
-let server: Rollcall;
-
-async function post(...events: object[]) {
-  const headers = { authorization: `Bearer ${INGEST_KEY}` };
-  const reply = await fetch(`${server.url}/api/v1/events`, { method: 'POST', headers, body: JSON.stringify(events) });
-  expect(await reply.json()).toMatchObject({ accepted: events.length, rejected: [] });
-}
-
-test.beforeAll(async () => {
-  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY } });
-});
-test.afterAll(() => server.stop());
-
-test('a defect is found from its workspace, resolved, outlasts a straggler, and regresses', async ({ page }) => {
+test('a defect is found from its workspace, resolved, outlasts a straggler, and regresses', async ({ page, site }) => {
   const link = (name: string) => page.getByRole('link', { name, exact: true });
   const section = (name: string) => page.getByRole('region', { name, exact: true });
   const status = section('Status').getByRole('heading');
@@ -32,23 +20,20 @@ test('a defect is found from its workspace, resolved, outlasts a straggler, and 
     await expect(status).toHaveText(`Resolved in ${release}`);
   }
 
-  await setUpAdmin(page, server);
-  await post(
+  await site.post(
     bug('1.0.0'),
     { ...operation, outcome: 'rejected', error_message: 'Network connection lost.' },
     { ...operation, workspace_id: 'typos', failure_codes: ['path_not_found'] },
   );
-  await page.goto(`${server.url}/workspaces`);
+  await page.goto(site.at('/workspaces'));
   await expect(page.getByRole('table', { name: 'Workspaces' }).locator('tbody tr')).toContainText([
     `${WORKSPACE}Degraded2 of 2 operations hit a fault`,
     'typosHealthy',
   ]);
-  await expectAccessible(page);
 
   await link(WORKSPACE).click();
   await expect(headline(page)).toHaveText(WORKSPACE);
   await expect(section('Operations by outcome')).toBeVisible();
-  await expectAccessible(page);
 
   await link(title).click();
   await expect(headline(page)).toHaveText(title);
@@ -56,23 +41,22 @@ test('a defect is found from its workspace, resolved, outlasts a straggler, and 
   await expect(page.locator('main b, main i')).toHaveCount(0);
   await resolveIn('1.1.0');
 
-  await post(bug('1.0.1'));
-  await page.reload();
+  await site.post(bug('1.0.1'));
+  await lookAgain(page);
   await expect(section('By release')).toContainText('1.0.1');
   await expect(status).toHaveText('Resolved in 1.1.0');
 
-  await post(bug('1.2.0'));
-  await page.goto(`${server.url}/failures`);
+  await site.post(bug('1.2.0'));
+  await page.goto(site.at('/failures'));
   await expect(section('Regressions')).toContainText('Regressed in 1.2.0');
   await expect(section('Defects').locator('tbody tr')).toContainText([title]);
   await expect(section('Platform faults').locator('tbody tr')).toContainText(['Network connection lost']);
   await expect(section('Refusals and callers’ mistakes')).toContainText('path_not_found');
-  await expectAccessible(page);
 
   await section('Regressions').getByRole('link', { name: title }).click();
   await expect(status).toHaveText('Regressed in 1.2.0');
   await expectAccessible(page);
-  await post(bug('1.2.1'));
+  await site.post(bug('1.2.1'));
   await resolveIn('1.3.0');
   await expect(link('Open operation')).toHaveCount(3);
   await button(page, 'Update samples').click();

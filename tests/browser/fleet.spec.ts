@@ -1,10 +1,12 @@
 import { exec } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { expect, type Page, test } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { HOUR, MINUTE } from '../../lib/time';
 import { INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
-import { agentRows, button, expectAccessible, headline, setUpAdmin } from './console';
+import { expectAccessible, expectFits } from './accessible';
+import { agentRows, button, headline, lookAgain, pick, setUpAdmin } from './console';
+import { test } from './site';
 
 const MARKUP = '<img src=x onerror="document.title=1"> & <b>co</b>/?#';
 const OFFLINE = '2 of 63 agents are offline';
@@ -24,6 +26,7 @@ async function report(...events: object[]) {
     ),
   });
   expect(await response.json()).toMatchObject({ accepted: events.length });
+  await lookAgain(page);
 }
 
 const gaveUp = (agent_id: string) => ({ event: 'reconnect', outcome: 'gave_up', http_status: 429, agent_id });
@@ -64,6 +67,7 @@ test('the empty screen’s curl line works in a shell, in the environment on sho
   const { stdout } = await promisify(exec)(await page.evaluate(() => navigator.clipboard.readText()));
   expect(JSON.parse(stdout)).toMatchObject({ accepted: 1 });
   await expect(page.getByText('Heartbeat received')).toBeVisible();
+  await lookAgain(page);
   await expect(row('my-first-agent')).toContainText('Online');
   const { keys } = await (await page.request.get(`${server.url}/api/v1/keys`)).json();
   expect(keys.filter((key) => key.source === 'created')).toHaveLength(1);
@@ -97,7 +101,7 @@ test('broken agents come first, and the list pages, searches and filters', async
   await page.getByLabel('Search agents').fill('writer-1');
   await expect(agentRows(page)).toHaveCount(11);
   await page.reload();
-  await page.getByRole('combobox', { name: 'Release' }).selectOption('1.9');
+  await pick(page, 'Release', '1.9');
   await expect(agentRows(page)).toHaveCount(1);
   await expect(headline(page)).toHaveText(OFFLINE);
   await count('Silent').click();
@@ -120,19 +124,18 @@ test('copy and export hold every match, not one page', async () => {
     .toHaveLength(55);
 });
 
-test('markup in a name stays text, and both pages are accessible wide and narrow', async () => {
+test('markup in a name stays text, and a long one fits a phone', async () => {
+  await page.setViewportSize({ width: 390, height: 800 });
   await page.goto(`${server.url}/?state=stuck,silent`);
-  for (const width of [390, 1280]) {
-    await page.setViewportSize({ width, height: 800 });
-    await expect(agentRows(page)).toHaveCount(2);
-    await expectAccessible(page);
-    await page.getByRole('link', { name: MARKUP }).click();
-    await expect(headline(page)).toHaveText(MARKUP);
-    await expect(page.getByRole('region', { name: 'Others on this host' })).toContainText('writer-0');
-    await expect(page.locator('main img, main b')).toHaveCount(0);
-    await expectAccessible(page);
-    await page.goBack();
-  }
+  await expect(agentRows(page)).toHaveCount(2);
+  await expectFits(page);
+  await page.getByRole('link', { name: MARKUP }).click();
+  await expect(headline(page)).toHaveText(MARKUP);
+  await expect(page.getByRole('region', { name: 'Others on this host' })).toContainText('writer-0');
+  await expect(page.locator('main img, main b')).toHaveCount(0);
+  await expectFits(page);
+  await page.goBack();
+  await page.setViewportSize({ width: 1280, height: 800 });
 });
 
 test('retiring can be undone from the toast and from the agent’s page', async () => {
@@ -170,6 +173,7 @@ test('the theme and the zone that were chosen outlast a reload', async () => {
   }
   await page.reload();
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark');
+  await agentRows(page).locator('time').first().hover();
   await expect(agentRows(page).locator('time').first()).toHaveAttribute('title', / UTC$/);
   await button(page, 'Theme and time zone').click();
   await page.getByRole('menuitemradio', { name: 'System' }).click();
@@ -184,11 +188,13 @@ test('a server that hangs or dies is announced, and nothing stays green', async 
       .evaluate((icon) => getComputedStyle(icon).color);
   const green = await colour();
   server.child.kill('SIGSTOP');
+  await lookAgain(page);
   await expect(staleWarning()).toContainText('not answering');
   server.child.kill('SIGCONT');
   await expect(staleWarning()).toBeHidden();
 
   await server.stop('SIGKILL');
+  await lookAgain(page);
   await expect(staleWarning()).toContainText('cannot be reached');
   await expect(headline(page)).toHaveText('The fleet’s status is unknown');
   await expect(page).toHaveTitle(/^Out of date/);

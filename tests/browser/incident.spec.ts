@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, type Page, test } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { HOUR, MINUTE } from '../../lib/time';
 import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
-import { agentRows, button, expectAccessible, headline, setUpAdmin } from './console';
+import { expectAccessible } from './accessible';
+import { agentRows, button, headline, lookAgain, setUpAdmin } from './console';
+import { test } from './site';
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
 
@@ -84,6 +86,8 @@ test.afterAll(async () => {
 });
 
 test('the incident heads the fleet and marks its charts, and a failing channel shows in the header', async () => {
+  const health = async () => (await page.request.get(`${server.url}/api/v1/channels/health`)).json();
+  await expect.poll(async () => (await health()).failing).toHaveLength(1);
   await page.reload();
   await expect(region('Open incidents')).toContainText('400 of 2,000 agents went offline');
   await expect(page.getByRole('link', { name: 'Incidents 1 open' })).toBeVisible();
@@ -100,7 +104,7 @@ test('its page answers the six questions in order, with Acknowledge in reach', a
     'Is it real?': /Yes\..*Observing.*1,600 of 1,600/,
     'What do they share?': '390 of 410 on release 1.8; 10 of 1,590 elsewhere',
     'What came first?': /First reasons\s*HTTP 503\s*400 agents.*Latest reasons\s*HTTP 429\s*400 agents/,
-    'Is it healing?': 'No. None has returned since',
+    'Is it healing?': /No\. No returns or drops in the last \d min\./,
     'Who needs a person?': /40 agents gave up.*Leave the 360 agents still retrying/,
   };
   for (const [question, answer] of Object.entries(answers)) await expect(region(question)).toContainText(answer);
@@ -134,7 +138,7 @@ test('an acknowledgement and a note are logged, and markup stays text', async ()
 
 test('returns show as healing', async () => {
   await report(fleet.slice(300, 400), { event: 'reconnect', outcome: 'success' });
-  await page.reload();
+  await lookAgain(page);
   await expect(region('Is it healing?')).toContainText(/In part\. 100 returns.*100 of 400 back online/);
   await expect(region('Keeping it open')).toContainText('All 300 that are not back');
 });
@@ -178,5 +182,4 @@ test('a window is planned in the zone on show, and one that ends before it begin
 test('the list names the incident and its cause', async () => {
   await page.getByRole('link', { name: 'Incidents 1 open' }).tap();
   await expect(region('Open')).toContainText(/400 of 2,000 agents went offline\s*Acknowledged.*on release 1\.8/);
-  await expectAccessible(page);
 });

@@ -3,34 +3,31 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
-import { expect, test } from '@playwright/test';
-import { type Rollcall, startRollcall } from '../support/server';
-import { agentRows, button, headline, setUpAdmin } from './console';
+import { expect } from '@playwright/test';
+import { agentRows, button, headline } from './console';
+import { test } from './site';
 
 const SENDER = fileURLToPath(new URL('sender.mjs', import.meta.url));
 
-let server: Rollcall;
 let sender: ChildProcess;
 let workspaceStatus = 204;
 const workspace = createServer((_, response) => response.writeHead(workspaceStatus).end());
 
 test.beforeAll(async () => {
   await once(workspace.listen(0, '127.0.0.1'), 'listening');
-  server = await startRollcall();
 });
 
-test.afterAll(async () => {
+test.afterAll(() => {
   sender?.kill('SIGKILL');
   workspace.close();
-  await server?.stop();
 });
 
-test('an agent that is refused, recovers and dies is shown as each in turn', async ({ page }) => {
+test('an agent that is refused, recovers and dies is shown as each in turn', async ({ page, site }) => {
   const visit = (name: string) => page.getByRole('navigation', { name: 'Main' }).getByRole('link', { name }).click();
 
+  // Nothing here reloads or hurries a page: each change must arrive by itself.
   await test.step('the admin makes a key, and a sender reports with it', async () => {
-    await setUpAdmin(page, server);
-    await visit('Settings');
+    await page.goto(site.at('/settings'));
     await button(page, 'New key').click();
     await page.getByRole('textbox', { name: 'Name' }).fill('Reviewer');
     await button(page, 'Create key').click();
@@ -38,7 +35,7 @@ test('an agent that is refused, recovers and dies is shown as each in turn', asy
     await button(page, 'Done').click();
 
     const workspaceUrl = `http://127.0.0.1:${(workspace.address() as AddressInfo).port}`;
-    sender = spawn(process.execPath, [SENDER, workspaceUrl, server.url, key], { stdio: 'inherit' });
+    sender = spawn(process.execPath, [SENDER, workspaceUrl, site.url, key], { stdio: 'inherit' });
     await visit('Fleet');
     await expect(headline(page)).toHaveText('The one agent is online');
   });

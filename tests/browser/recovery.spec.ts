@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
-import { type BrowserContext, expect, type Page, test } from '@playwright/test';
-import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
+import { type BrowserContext, expect, type Page } from '@playwright/test';
+import { expectFits, expectNoViolations } from './accessible';
+import { lookAgain, pick } from './console';
+import { openSite, type Site, test } from './site';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
@@ -9,21 +10,10 @@ const HOUR = 60 * MINUTE;
 const T = Math.floor(Date.now() / HOUR) * HOUR - 3 * HOUR;
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
 
-let server: Rollcall;
+let site: Site;
 let context: BrowserContext;
 let page: Page;
 const faults: string[] = [];
-
-async function post(...events: object[]) {
-  const headers = { authorization: `Bearer ${INGEST_KEY}` };
-  const reply = await fetch(`${server.url}/api/v1/events`, { method: 'POST', headers, body: JSON.stringify(events) });
-  expect(await reply.json()).toMatchObject({ accepted: events.length, rejected: [] });
-}
-
-async function readRecovery(query = '') {
-  const headers = { authorization: `Bearer ${ADMIN_KEY}` };
-  return (await fetch(`${server.url}/api/v1/recovery?${query}`, { headers })).json();
-}
 
 /** Drops at T plus a minute; `last` changes the signal that ends it, `afterMs` later. */
 function outage(agent_id: string, release: string, afterMs?: number, last: object = {}) {
@@ -46,20 +36,14 @@ const figure = (name: string) => page.getByRole('figure', { name, exact: true })
 const outageRows = () => page.getByRole('table', { name: 'Outages', exact: true }).locator('tbody tr');
 const eventRows = () => page.getByRole('list', { name: 'Events', exact: true }).getByRole('listitem');
 const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
-const expectAccessible = async () => expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-
-async function pick(label: string, text: string) {
-  await button(new RegExp(`^${label}: `)).click();
-  await page.getByRole('combobox', { name: /^Find a/ }).fill(text);
-  await page.keyboard.press('Enter');
-  await expect(button(`${label}: ${text}`)).toBeVisible();
-}
+const visit = (path: string) => page.goto(site.at(path));
 
 test.describe.configure({ mode: 'serial' });
 
-test.beforeAll(async ({ browser }) => {
-  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY } });
-  await post(
+test.beforeAll(async ({ shared, browser }) => {
+  context = await browser.newContext({ timezoneId: 'UTC', permissions: ['clipboard-read', 'clipboard-write'] });
+  site = await openSite(shared, context);
+  await site.post(
     ...outage('quick', 'v1', 20_000),
     ...outage('slow', 'v1', 4 * MINUTE),
     ...outage('slower', 'v2', 20 * MINUTE),
@@ -71,28 +55,17 @@ test.beforeAll(async ({ browser }) => {
     ...repeat(2, operation('error')),
     ...repeat(20, operation('error'), T - 24 * HOUR),
   );
-  const permissions = ['clipboard-read', 'clipboard-write'];
-  context = await browser.newContext({ baseURL: server.url, timezoneId: 'UTC', permissions });
   page = await context.newPage();
   page.on('pageerror', (error) => faults.push(error.message));
-  await page.goto(server.setupLink as string);
-  await expect(page.locator('button[type=submit]')).toBeEnabled();
-  await page.getByLabel('Email').fill('lead@example.com');
-  await page.getByLabel('Password').fill('a long enough password');
-  await page.keyboard.press('Enter');
-  await expect(link('Recovery')).toBeVisible();
 });
 
 test.afterEach(() => expect(faults).toEqual([]));
 
-test.afterAll(async () => {
-  await context?.close();
-  await server?.stop();
-});
+test.afterAll(() => context?.close());
 
 test('the figures, the table view and the export agree with the API', async () => {
-  await page.goto('/recovery');
-  const { outages, session_opens, operations } = (await readRecovery()).totals;
+  await visit('/recovery');
+  const { outages, session_opens, operations } = (await site.api('GET', 'recovery')).totals;
   expect(outages).toMatchObject({ total: 5, recovered: 3, restarted: 1, open: 1 });
   for (const name of [
     '5 outages across 5 agents',
@@ -124,7 +97,7 @@ test('the figures, the table view and the export agree with the API', async () =
   const table = page.getByRole('table', { name: 'Outages that recovered' });
   await expect(table.getByRole('link')).toHaveText(['3 of 5']);
   await expect(table.getByRole('cell', { name: 'no data' }).first()).toBeVisible();
-  await expectAccessible();
+  await expectNoViolations(page);
 
   const [download] = await Promise.all([page.waitForEvent('download'), button('Export CSV').click()]);
   const [header, ...rows] = readFileSync(await download.path(), 'utf8')
@@ -136,13 +109,12 @@ test('the figures, the table view and the export agree with the API', async () =
 });
 
 test('figures and bars lead to the rows behind them, under the same filters', async () => {
-  await page.goto('/recovery?release=v2&range=6h');
+  await visit('/recovery?release=v2&range=6h');
   await link('1 recovered outage').click();
   await expect(outageRows()).toHaveText([/slower.*Recovered.*20 min.*HTTP 429/]);
   await expect(button('Range: Last 6 hours')).toBeVisible();
-  await expectAccessible();
 
-  await page.goto('/recovery');
+  await visit('/recovery');
   await link('Back within 5 minutes: 2 of 5').click();
   await expect(outageRows()).toHaveCount(2);
 
@@ -159,14 +131,14 @@ test('figures and bars lead to the rows behind them, under the same filters', as
 });
 
 test('range, zone, workspace and release survive a reload, and a pinned link fixes the times', async () => {
-  await page.goto('/recovery');
+  await visit('/recovery');
   await expect(link('3 recovered outages')).toBeVisible();
   await button(/^Range: /).click();
-  await expectAccessible();
+  await expectNoViolations(page);
   await button('Last 7 days').click();
-  await pick('Time zone', 'Asia/Tokyo');
-  await pick('Workspace', 'ws_a');
-  await pick('Release', 'v1');
+  await pick(page, 'Time zone', 'Asia/Tokyo');
+  await pick(page, 'Workspace', 'ws_a');
+  await pick(page, 'Release', 'v1');
   await expect(page).toHaveURL(/release=v1/);
   await page.reload();
   for (const name of ['Range: Last 7 days', 'Time zone: Asia/Tokyo', 'Workspace: ws_a', 'Release: v1']) {
@@ -178,7 +150,7 @@ test('range, zone, workspace and release survive a reload, and a pinned link fix
   await button('Copy pinned link').click();
   await expect.poll(clipboard).toContain('from=');
   const pinned = new URL(await clipboard());
-  expect([...pinned.searchParams.keys()].sort()).toEqual(['from', 'release', 'to', 'tz', 'workspace_id']);
+  expect([...pinned.searchParams.keys()].sort()).toEqual(['env', 'from', 'release', 'to', 'tz', 'workspace_id']);
   await page.goto(pinned.href);
   await expect(link('2 outages across 2 agents')).toBeVisible();
 
@@ -191,23 +163,23 @@ test('range, zone, workspace and release survive a reload, and a pinned link fix
 });
 
 test('a bad value in the URL is named, and one click mends it', async () => {
-  await page.goto('/recovery?from=yesterday&tz=Mars/Olympus&bucket=year&workspace_id=gone');
+  await visit('/recovery?from=yesterday&tz=Mars/Olympus&bucket=year&workspace_id=gone');
   await expect(page.getByRole('main').getByRole('alert')).toContainText(/“yesterday”.*“Mars\/Olympus”.*“year”/);
   await button('Use the default instead').click();
   await expect(button('Workspace: gone')).toBeVisible();
   await expect(link('0 outages across 0 agents')).toBeVisible();
 
-  await page.goto('/recovery?range=30d&bucket=minute');
+  await visit('/recovery?range=30d&bucket=minute');
   await expect(page.getByRole('main').getByRole('alert')).toContainText('choose a longer bucket');
 });
 
 test('a new event shows live, its markup stays text, and rows hold still for a reader', async () => {
   const beat = (reason: string) => ({ event: 'heartbeat', workspace_id: 'ws_live', agent_id: 'a', ok: false, reason });
-  await page.goto('/events?workspace_id=ws_live');
+  await visit('/events?workspace_id=ws_live');
   await page.mouse.move(0, 0);
   await expect(page.getByText('No events match')).toBeVisible();
   const extra = { nested: [1, { deep: null }], [MARKUP]: false };
-  await post({ ...beat(MARKUP), extra });
+  await site.post({ ...beat(MARKUP), extra });
   await expect(eventRows()).toHaveCount(1);
   await expect(eventRows()).toContainText(MARKUP);
 
@@ -218,21 +190,24 @@ test('a new event shows live, its markup stays text, and rows hold still for a r
   await expect.poll(clipboard).toContain('"extra"');
   expect(JSON.parse(await clipboard())).toMatchObject({ reason: MARKUP, extra });
   await page.mouse.move(0, 0);
-  await post(beat('while open'));
+  await site.post(beat('while open'));
+  await lookAgain(page);
   await expect(button('Show 1 new')).toBeVisible();
   await expect(eventRows()).toHaveCount(1);
-  await expectAccessible();
+  await expectNoViolations(page);
   await button('Show 1 new').click();
   await expect(eventRows()).toHaveCount(2);
 
   await eventRows().first().hover();
-  await post(beat('under the pointer'));
+  await site.post(beat('under the pointer'));
+  await lookAgain(page);
   await expect(button('Show 1 new')).toBeVisible();
   await page.mouse.move(0, 0);
   await expect(eventRows()).toHaveCount(3);
 
   await button('Pause').click();
-  await post(beat('while paused'));
+  await site.post(beat('while paused'));
+  await lookAgain(page);
   await expect(button('Show 1 new')).toBeVisible();
   await button('Resume').click();
   await expect(eventRows()).toHaveCount(4);
@@ -243,10 +218,10 @@ test('a new event shows live, its markup stays text, and rows hold still for a r
 
 test('older pages follow on with no row lost or repeated, on a phone too', async () => {
   await page.setViewportSize({ width: 390, height: 800 });
-  await page.goto('/events?event=workspace_operation');
+  await visit('/events?event=workspace_operation');
   await expect(eventRows()).toHaveCount(100);
   await button('Load older events').click();
   await expect(eventRows()).toHaveCount(122);
   await expect(page.getByText('122 events in all.')).toBeVisible();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectFits(page);
 });

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from '@playwright/test';
-import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
-import { button, expectAccessible, setUpAdmin } from './console';
+import { expect } from '@playwright/test';
+import { expectFits } from './accessible';
+import { button } from './console';
+import { test } from './site';
 
 const MINUTE = 60_000;
 const T = Date.now() - 48 * 60 * MINUTE;
 const RESET = { error_message: 'Storage caused object to be reset' };
 const BUG = { error_type: 'TypeError', error_message: '<b>private is undefined' };
 
-let server: Rollcall;
 let serial = 0;
 
 const operations = (count: number, release: string, outcome: string, fields = {}) =>
@@ -30,15 +30,10 @@ const outages = (release: string, instance_id: string) =>
   }).flat();
 
 test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
-test.beforeAll(async () => {
-  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY } });
-});
-test.afterAll(() => server?.stop());
 
-test('a lead compares two releases, and takes the result away', async ({ page }) => {
+test('a lead compares two releases, and takes the result away', async ({ page, site }) => {
   const row = (name: string) => page.getByRole('row').filter({ has: page.getByText(name, { exact: true }) });
-  await setUpAdmin(page, server);
-  await page.goto(`${server.url}/releases`);
+  await page.goto(site.at('/releases'));
   await expect(page.getByText('A comparison takes two releases')).toBeVisible();
 
   const events = [
@@ -46,12 +41,10 @@ test('a lead compares two releases, and takes the result away', async ({ page })
     ...[...operations(78, '1.1', 'success'), ...operations(20, '1.1', 'rejected', RESET), ...outages('1.1', 'first')],
     ...[...operations(2, '1.1', 'error', BUG), ...operations(50, '1.2', 'success')],
   ];
-  const headers = { authorization: `Bearer ${INGEST_KEY}` };
-  const posted = await fetch(`${server.url}/api/v1/events`, { method: 'POST', headers, body: JSON.stringify(events) });
-  expect(await posted.json()).toMatchObject({ accepted: events.length });
+  await site.post(...events);
 
   await test.step('it opens on the latest two, where a quiet week is no fix', async () => {
-    await page.goto(`${server.url}/releases?a=nope`);
+    await page.goto(site.at('/releases?a=nope'));
     await button(page, 'Compare the latest two').click();
     await expect(page.getByRole('heading', { name: '1.2 against 1.1' })).toBeVisible();
     await expect(row('Durable Object reset')).toContainText('Not exercised');
@@ -62,11 +55,11 @@ test('a lead compares two releases, and takes the result away', async ({ page })
     await page.getByLabel('Release to judge').selectOption('1.1');
     await expect(page).toHaveURL(/a=1\.0&b=1\.1/);
     await expect(row('Failed operations').first()).toContainText(/20 of 100.*22 of 100.*No clear change/);
-    await expect(row('Back unaided')).toContainText(/0 of 12.*12 restarted.*12 agents, 12 incidents.*Better/);
+    await expect(row('Back unaided')).toContainText(/0 of 12.*12 restarted.*12 agents, 12 bursts.*Better/);
     await expect(row('Time until half are back')).toContainText(/Never reached.*20 s/);
     await expect(page.getByRole('table', { name: 'Causes that remain' })).toContainText(BUG.error_message);
     await page.setViewportSize({ width: 390, height: 800 });
-    await expectAccessible(page);
+    await expectFits(page);
   });
 
   await test.step('Markdown, CSV and the API agree with the page', async () => {
@@ -75,7 +68,7 @@ test('a lead compares two releases, and takes the result away', async ({ page })
     const note = await page.evaluate(() => navigator.clipboard.readText());
     expect(note).toMatch(/Failed operations \| 20% \(20 of 100.*22 of 100.*No clear change/);
     const query = new URL(note.match(/\(<(.*)>\)/)[1]).search;
-    const served = await page.request.get(`${server.url}/api/v1/releases/compare${query}&format=markdown`);
+    const served = await page.request.get(`${site.url}/api/v1/releases/compare${query}&format=markdown`);
     expect(note).toContain(await served.text());
 
     const download = page.waitForEvent('download');

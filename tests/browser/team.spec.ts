@@ -1,44 +1,35 @@
-import { expect, test } from '@playwright/test';
-import { INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
-import { button, expectAccessible, setUpAdmin } from './console';
+import { expect } from '@playwright/test';
+import { button, lookAgain } from './console';
+import { test } from './site';
 
-let server: Rollcall;
-test.beforeAll(async () => {
-  server = await startRollcall({ env: { ROLLCALL_INGEST_KEY: INGEST_KEY } });
-});
-test.afterAll(() => server.stop());
-
-test('an invited viewer sees no actions and no diagnostics, until made a responder', async ({ page, browser }) => {
-  await setUpAdmin(page, server);
+test('an invited viewer sees no actions and no diagnostics, until made a responder', async ({
+  page,
+  site,
+  browser,
+}) => {
   const failure = { operation: 'edit', outcome: 'error', operation_id: 'op', error_message: 'Cannot save plans' };
-  await fetch(`${server.url}/api/v1/events`, {
-    method: 'POST',
-    headers: { authorization: `Bearer ${INGEST_KEY}` },
-    body: JSON.stringify({ event: 'workspace_operation', workspace_id: 'ws', ...failure }),
-  });
-  await page.goto(`${server.url}/settings/team`);
+  await site.post({ event: 'workspace_operation', workspace_id: 'ws', ...failure });
+  await page.goto(site.at('/settings/team'));
   await expect(page.getByText('The only admin')).toBeVisible();
   await button(page, 'Invite').click();
   await page.getByLabel('Email').fill('vi@example.com');
   await button(page, 'Create link').click();
   const link = await page.getByText('/join?token=').innerText();
   await button(page, 'Done').click();
-  await expectAccessible(page);
 
   const viewer = await (await browser.newContext()).newPage();
   await viewer.goto(link);
   await expect(button(viewer, 'Join')).toBeEnabled();
   await viewer.getByLabel('Name').fill('Vi');
   await viewer.getByLabel('Password').fill('a long enough password');
-  await expectAccessible(viewer);
   await button(viewer, 'Join').click();
   await expect(button(viewer, 'Account: Vi')).toBeVisible();
-  await viewer.goto(`${server.url}/operation?id=op`);
+  await viewer.goto(site.at('/operation?id=op'));
   await expect(viewer.getByText('Private diagnostics are hidden from viewers')).toBeVisible();
   await expect(viewer.getByText(failure.error_message)).toHaveCount(0);
   await expect(button(viewer, 'Report outside')).toHaveCount(0);
 
-  await page.reload();
+  await lookAgain(page);
   await button(page, 'Change role of Vi').click();
   await page.getByRole('radio', { name: /^Responder/ }).check();
   await button(page, 'Save').click();
@@ -46,8 +37,8 @@ test('an invited viewer sees no actions and no diagnostics, until made a respond
   await viewer.reload();
   await expect(viewer.getByText(failure.error_message)).toBeVisible();
   await expect(button(viewer, 'Report outside')).toBeVisible();
+  await viewer.context().close();
 
-  await page.goto(`${server.url}/settings/audit`);
+  await page.goto(site.at('/settings/audit'));
   await expect(page.getByRole('listitem').filter({ hasText: 'Changed a role' })).toContainText('vi@example.com');
-  await expectAccessible(page);
 });

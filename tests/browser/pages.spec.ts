@@ -1,0 +1,108 @@
+import { expect, type Page } from '@playwright/test';
+import { expectAccessible, expectFits, expectNoViolations, expectWorksByKeyboard } from './accessible';
+import { addresses, agentRows, button, headline } from './console';
+import { openSite, type Site, test } from './site';
+import { seedSmallFleet } from './small-fleet';
+
+const WIDE = { width: 1280, height: 800 };
+const NARROW = { width: 390, height: 800 };
+
+let site: Site;
+let queries: Record<string, string>;
+let admin: Page;
+let visitor: Page;
+const crashes: Error[] = [];
+
+test.beforeAll(async ({ shared, browser }) => {
+  admin = await (await browser.newContext()).newPage();
+  visitor = await (await browser.newContext()).newPage();
+  for (const page of [admin, visitor]) page.on('pageerror', (error) => crashes.push(error));
+  site = await openSite(shared, admin.context());
+  queries = await seedSmallFleet(site);
+});
+
+test.afterEach(() => expect(crashes.splice(0)).toEqual([]));
+test.afterAll(() => Promise.all([admin, visitor].map((page) => page?.context().close())));
+
+async function open(page: Page, path: string, inConsole = true) {
+  await page.setViewportSize(WIDE);
+  await page.goto(site.at(path + (queries[path] ?? '')));
+  await expect(headline(page)).toBeAttached();
+  if (inConsole) await expect(page).toHaveTitle(/^1 offline/);
+  await expect(page.locator('[aria-label=Loading], [type=submit]:disabled:not(#content *)')).toHaveCount(0);
+  // A page about one thing must be given a real one in small-fleet.ts.
+  await expect(page.getByRole('main').getByRole('alert')).toHaveCount(0);
+}
+
+for (const address of [...addresses('app', 'page.tsx'), '/no-such-page']) {
+  const path = address.replace(/\/\(\w+\)/g, '') || '/';
+  test(`${path} passes axe, light and dark, wide and narrow, and works by keyboard`, async () => {
+    const page = address.includes('(public)') ? visitor : admin;
+    await open(page, path, address.includes('(console)'));
+    await expectAccessible(page);
+    await expectWorksByKeyboard(page);
+    await page.setViewportSize(NARROW);
+    await expectFits(page);
+    await expectNoViolations(page, (axe) => axe.disableRules('color-contrast'));
+  });
+}
+
+test('the first Tab offers to skip to the content, and menus and charts answer to keys', async () => {
+  await open(admin, '/');
+  await admin.keyboard.press('Tab');
+  await expect(admin.getByRole('link', { name: 'Skip to the content' })).toBeFocused();
+  await admin.keyboard.press('Enter');
+  await admin.keyboard.press('Tab');
+  await expect(admin.locator('main :focus')).toHaveCount(1);
+
+  for (const name of ['Theme and time zone', 'Account: admin@example.com', 'Host: All hosts']) {
+    await button(admin, name).press('Enter');
+    await expect(admin.locator('[role=menu] :focus, [role=dialog] :focus')).toHaveCount(1);
+    await expectNoViolations(admin, (axe) => axe.include('[role=menu], [role=dialog]'));
+    await admin.keyboard.press('Escape');
+    await expect(button(admin, name)).toBeFocused();
+  }
+  await button(admin, 'Table view: Drops and returns').press('Enter');
+  await admin.keyboard.press('Shift+Tab');
+  await expect(admin.getByRole('table', { name: 'Drops and returns' }).locator('a:focus')).toHaveCount(1);
+});
+
+for (const [path, name] of [
+  ['/settings', 'New key'],
+  ['/settings/team', 'Invite'],
+  ['/settings/channels', 'New channel'],
+  ['/operation', 'Settle'],
+  ['/failure', 'Resolve in a release'],
+]) {
+  test(`the dialog “${name}” passes axe, takes the focus and gives it back`, async () => {
+    await open(admin, path);
+    await button(admin, name).press('Enter');
+    await expect(admin.locator('[role=dialog] :focus')).toHaveCount(1);
+    await expectAccessible(admin);
+    await admin.keyboard.press('Escape');
+    await expect(button(admin, name)).toBeFocused();
+  });
+}
+
+test('the fleet’s list waits for no other read, and no chart code comes before it', async () => {
+  const page = await admin.context().newPage();
+  const scripts: Promise<string>[] = [];
+  page.on('response', (reply) => reply.request().resourceType() === 'script' && scripts.push(reply.text()));
+  // Every read is held, so any that are made did not wait for another.
+  const held = new Map<string, () => Promise<void>>();
+  await page.route('**/api/v1/**', (route) => {
+    const { pathname, searchParams } = new URL(route.request().url());
+    held.set(searchParams.has('history') ? 'list' : pathname.replace('/api/v1/', ''), () => route.continue());
+  });
+  await page.goto(site.at('/'));
+  await expect.poll(() => [...held.keys()].sort()).toEqual(['agents', 'channels/health', 'incidents', 'list']);
+  await held.get('agents')();
+  await held.get('list')();
+  await expect(agentRows(page)).toHaveCount(2);
+  const hasCharts = async () => (await Promise.all(scripts)).some((code) => code.includes('recharts-wrapper'));
+  expect(await hasCharts()).toBe(false);
+  await expect.poll(() => held.has('offline')).toBe(true);
+  await held.get('offline')();
+  await expect.poll(hasCharts).toBe(true);
+  await page.close();
+});

@@ -11,5 +11,9 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  use: { launchOptions: { executablePath: findChromium() }, screenshot: 'only-on-failure' },
+  use: {
+    // With no graphics card, drawing directly is cheaper than emulating one.
+    launchOptions: { executablePath: findChromium(), args: ['--disable-gpu'] },
+    screenshot: 'only-on-failure',
+  },
 });

@@ -1,7 +1,10 @@
 // `npm test`: every check, the quickest first.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { PassThrough } from 'node:stream';
 import { buildPages, buildServer } from './build.mjs';
-import { fail, run } from './child.mjs';
+import { fail, ROOT, run } from './child.mjs';
 import { findChromium } from './chromium.mjs';
 import { install } from './install.mjs';
 
@@ -26,6 +29,30 @@ async function installChromium() {
   });
 }
 
+/**
+ * Both runners spend much of their time waiting, so they run together. Playwright's output is held until Vitest ends.
+ * @returns {Promise<void>}
+ */
+async function runTests() {
+  const playwright = spawn(process.execPath, ['node_modules/@playwright/test/cli.js', 'test'], { cwd: ROOT });
+  const ended = once(playwright, 'close');
+  const held = new PassThrough({ highWaterMark: 2 ** 28 });
+  for (const stream of [playwright.stdout, playwright.stderr]) stream.on('data', (chunk) => held.write(chunk));
+  // SIGINT is the signal on which Playwright stops its browsers and servers.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => playwright.kill('SIGINT'));
+
+  /** @type {string[]} */
+  const failures = [];
+  await tool('Vitest', 'vitest/vitest.mjs', 'run').catch((error) => failures.push(error.message));
+  console.log('\nPlaywright');
+  held.pipe(process.stdout, { end: false });
+  const [code] = await ended;
+  await once(held.end(), 'end');
+  await new Promise((flushed) => process.stdout.write('', flushed));
+  if (code !== 0) failures.push('Playwright failed.');
+  if (failures.length > 0) throw new Error(failures.join('\n'));
+}
+
 try {
   await install({ tools: true });
   await tool('Biome', '@biomejs/biome/bin/biome', 'check', '--error-on-warnings');
@@ -35,9 +62,11 @@ try {
   // Before the type check, which also reads the route types that the build writes.
   await buildPages();
   await tool('TypeScript', 'typescript/bin/tsc');
-  await tool('Vitest', 'vitest/vitest.mjs', 'run');
+  for (const folder of ['client/src/watch', 'examples']) {
+    await tool(`TypeScript in ${folder}`, 'typescript/bin/tsc', '--project', folder);
+  }
   await installChromium();
-  await tool('Playwright', '@playwright/test/cli.js', 'test');
+  await runTests();
 } catch (error) {
   fail(error);
 }

@@ -8,9 +8,13 @@ import { isBuilt } from '../../scripts/build.mjs';
 import { ROOT } from '../../scripts/child.mjs';
 import { copyEmbeddedTemplate } from './embedded-template';
 import { freePort } from './ports';
+import { WASM_FLAGS } from './wasm-flags.mjs';
 
 export const INGEST_KEY = 'ingest-key-for-the-tests-only';
 export const ADMIN_KEY = 'admin-key-for-the-tests-only';
+
+// Only under Vitest or Playwright: the bench must measure the server as people run it.
+const NODE_FLAGS = process.env.VITEST || process.env.TEST_WORKER_INDEX ? WASM_FLAGS : [];
 
 export interface Options {
   /** Without ROLLCALL_DATA_DIR or DATABASE_URL, the data is in a folder that goes when the process ends. */
@@ -48,7 +52,7 @@ export async function spawnRollcall({ env = {}, args = [], npm = false }: Option
   const inherited = Object.entries(process.env).filter(([name]) => !/^(ROLLCALL_|VITEST|TEST$|FORCE_COLOR)/.test(name));
   const child = spawn(
     npm ? 'npm' : process.execPath,
-    npm ? ['start', '--prefix', ROOT] : [join(ROOT, 'scripts/rollcall.mjs'), ...args],
+    npm ? ['start', '--prefix', ROOT] : [...NODE_FLAGS, join(ROOT, 'scripts/rollcall.mjs'), ...args],
     {
       cwd,
       env: {

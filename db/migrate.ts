@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { sql } from 'drizzle-orm';
 import { type MigrationMeta, readMigrationFiles } from 'drizzle-orm/migrator';
 import { type Db, rows } from './sql';
+import { awaitTurn } from './turns';
 
 // Through `..`, so that the path also holds from the bundle in dist/.
 export const MIGRATIONS_FOLDER = fileURLToPath(new URL('../db/migrations', import.meta.url));
@@ -25,15 +26,10 @@ export async function listApplied(db: Db): Promise<number[]> {
   return (await rows<{ id: number }>(db, sql`select id from rollcall_migrations order by id`)).map(({ id }) => id);
 }
 
-/** Replicas that start together take turns. The lock ends with the transaction, so it suits PgBouncer. */
-export async function lockMigrations(tx: Db): Promise<void> {
-  await tx.execute(sql`select pg_advisory_xact_lock(hashtext('rollcall_migrations'))`);
-}
-
 /** Applies what is missing, all or nothing. Drizzle's own migrator takes no lock and accepts a newer database. */
 export async function migrate(db: Db, known: readonly Migration[] = readMigrations()): Promise<void> {
   await db.transaction(async (tx) => {
-    await lockMigrations(tx);
+    await awaitTurn(tx, 'migrations');
     const applied = await listApplied(tx);
     if (!knowsAll(known, applied)) {
       throw new Error('a newer version of Rollcall has migrated it. Nothing was changed; run that version');

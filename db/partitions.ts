@@ -1,28 +1,28 @@
 import { sql } from 'drizzle-orm';
 import { type Db, rows } from './sql';
+import { awaitTurn } from './turns';
 
 export type PartitionedTable = 'signals' | 'events';
 
 const DAY = 86_400_000;
-const PARTITION_LOCK = 7_265_002;
 const LOCK_NOT_AVAILABLE = '55P03';
 
 const nameOf = (table: PartitionedTable, day: number): string =>
   `${table}_${new Date(day).toISOString().slice(0, 10).replaceAll('-', '_')}`;
 
-/** The first moment of each day that has a partition, oldest first. */
+/** The first moment of each day that has a partition, oldest first. Partitions of other kinds come from migrations. */
 export async function listDays(db: Db, table: PartitionedTable): Promise<number[]> {
   const found = await rows<{ name: string }>(
     db,
     sql`select c.relname::text as name from pg_inherits i join pg_class c on c.oid = i.inhrelid
-        where i.inhparent = ${table}::text::regclass order by 1`,
+        where i.inhparent = ${table}::text::regclass and c.relname ~ '_[0-9]{4}_[0-9]{2}_[0-9]{2}$' order by 1`,
   );
   return found.map(({ name }) => Date.parse(name.slice(-10).replaceAll('_', '-')));
 }
 
 export async function createPartitions(db: Db, table: PartitionedTable, days: readonly number[]): Promise<void> {
   await db.transaction(async (tx) => {
-    await tx.execute(sql`select pg_advisory_xact_lock(${PARTITION_LOCK})`);
+    await awaitTurn(tx, 'partitions');
     const existing = new Set(await listDays(tx, table));
     for (const day of days.filter((wanted) => !existing.has(wanted))) {
       const name = nameOf(table, day);

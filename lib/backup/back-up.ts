@@ -37,7 +37,7 @@ async function describe(tx: Db, tables: readonly Table[], migrations: number[], 
   const described: Header['tables'] = [];
   for (const { name, columns, partitioned } of tables) {
     const days = partitioned ? await listDays(tx, name as PartitionedTable) : [];
-    described.push({ name, columns, days: days.filter(Number.isFinite) });
+    described.push({ name, columns, days });
   }
   const sequences = (await listSequences(tx)).map(({ name, value }) => ({ name, value }));
   return { version: manifest.version, taken_at: iso(now), migrations, tables: described, sequences };

@@ -1,0 +1,73 @@
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished, vi } from 'vitest';
+import { heartbeat, read } from '../server/client';
+import { serve } from '../support/receivers/http';
+import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
+import { hasPgBouncer, startPgBouncer } from './pgbouncer';
+import { create, createKey, health, PATIENTLY, post } from './requests';
+import { INTERVAL_MS, startTraffic } from './traffic';
+
+describe.skipIf(!process.env.CI && !(inject('postgresUrl') && hasPgBouncer))('two replicas behind PgBouncer', () => {
+  let pooler: Awaited<ReturnType<typeof startPgBouncer>>;
+  let replicas: Rollcall[] = [];
+  beforeAll(async () => {
+    pooler = await startPgBouncer(inject('postgresUrl'));
+    const env = {
+      DATABASE_URL: pooler.url,
+      ROLLCALL_INGEST_KEY: INGEST_KEY,
+      ROLLCALL_ADMIN_KEY: ADMIN_KEY,
+      ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true',
+    };
+    replicas = await Promise.all([startRollcall({ env }), startRollcall({ env })]);
+  });
+  afterAll(async () => {
+    await Promise.all(replicas.map((replica) => replica.stop('SIGKILL')));
+    await pooler?.stop();
+  });
+
+  it('start at once on an empty database, and make one admin though both links are used', async () => {
+    const setUp = async ({ url, setupLink }: Rollcall, index: number) => {
+      const token = new URL(setupLink).searchParams.get('token');
+      const body = JSON.stringify({ token, email: `admin-${index}@example.com`, password: 'a long enough password' });
+      const headers = { 'content-type': 'application/json' };
+      return (await fetch(`${url}/api/auth/setup`, { method: 'POST', headers, body })).status;
+    };
+    expect((await Promise.all(replicas.map(setUp))).sort()).toEqual([200, 410]);
+    expect((await read(replicas[0], 'users')).users).toHaveLength(1);
+  });
+
+  it('count an event once that both are sent at the same moment', async () => {
+    const time = new Date().toISOString();
+    const events = Array.from({ length: 50 }, (_, n) => heartbeat(`twice-${n}`, { id: n, time, stopping: true }));
+    const answers = await Promise.all([post(replicas[0].url, events), post(replicas[1].url, events.toReversed())]);
+    const [first, second] = answers.map(({ body }) => JSON.parse(body));
+    expect([first.accepted + second.accepted, first.duplicates + second.duplicates]).toEqual([50, 50]);
+  });
+
+  it('share the agents, tell of a silent one once, and carry on when one is killed', async () => {
+    const [doomed, survivor] = replicas;
+    const receiver = await serve(() => ({ status: 200 }));
+    onTestFinished(receiver.close);
+    await create(doomed.url, 'channels', { kind: 'webhook', url: receiver.origin, group_wait_s: 0 });
+    const traffic = startTraffic([doomed.url, survivor.url], await createKey(doomed.url, 'fleet'));
+    const fallSilent = (agent: string) => post(doomed.url, heartbeat(agent, { interval_ms: INTERVAL_MS }));
+    await traffic.midWrite();
+
+    await fallSilent('first');
+    // Until it is marked as sent: a crash in the middle of a send rightly repeats it.
+    const sent = async () =>
+      expect((await read(survivor, 'deliveries')).deliveries.at(-1)).toMatchObject({ status: 'delivered' });
+    await vi.waitFor(sent, PATIENTLY);
+
+    await fallSilent('second');
+    await traffic.midWrite();
+    await doomed.stop('SIGKILL');
+    const both = async () =>
+      expect((await read(survivor, 'incidents')).incidents).toMatchObject([{ counts: { silent: 2 } }]);
+    await vi.waitFor(both, PATIENTLY);
+
+    await traffic.expectNoHarm(survivor);
+    expect(traffic.refusals.filter(({ status }) => status !== 0)).toEqual([]);
+    expect(receiver.requests.filter(({ body }) => JSON.parse(body).type === 'incident.opened')).toHaveLength(1);
+    expect(await health(survivor.url)).toBe(200);
+  });
+});

@@ -1,4 +1,5 @@
 import { openDatabase } from '@/db/open';
+import { withPathCheck } from '@/lib/api/check-path';
 import { createAccess } from '@/lib/auth/access';
 import { startDemo } from '@/lib/demo/start';
 import { createIntake } from '@/lib/ingest/intake';
@@ -48,7 +49,7 @@ async function start(settings: Settings, mode: Mode, onStop: OnStop): Promise<Ru
 
   const pages = await startPages(settings, mode.dev ?? false);
   onStop(pages.close);
-  const http = createHttpServer(runtime, pages.handle);
+  const http = createHttpServer(runtime, withPathCheck(pages.handle));
   await observe(db, runtime.now());
   await listen(http.server, settings);
   background = startBackground(JOBS, runtime);

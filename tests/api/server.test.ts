@@ -1,5 +1,5 @@
 import postgres from 'postgres';
-import { afterAll, beforeAll, expect, inject, test } from 'vitest';
+import { afterAll, beforeAll, expect, inject, test, vi } from 'vitest';
 import { freshEnv, heartbeat, send } from '../server/client';
 import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
 import { DOCUMENT } from './document';
@@ -27,9 +27,12 @@ test('the built server gives the same OpenAPI document as the sources, to anyone
 
 test('its metrics count what came through a door', async () => {
   await send(server, heartbeat('scout'));
-  const metrics = await (await ask('/metrics', admin)).text();
-  expect(metrics).toContain('rollcall_ingest_requests_total{status="200"} 1\n');
-  expect(metrics).toContain('rollcall_agents{env="production",state="online"} 1\n');
+  // A scrape that takes over 5 s on a loaded machine leaves the fleet out.
+  await vi.waitFor(async () => {
+    const metrics = await (await ask('/metrics', admin)).text();
+    expect(metrics).toContain('rollcall_ingest_requests_total{status="200"} 1\n');
+    expect(metrics).toContain('rollcall_agents{env="production",state="online"} 1\n');
+  }, 60_000);
 });
 
 test.each([

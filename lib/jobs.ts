@@ -23,7 +23,11 @@ export interface Job {
 
 /** The background work. Every replica runs all of it. */
 export const JOBS: Job[] = [
-  { name: 'observe', everyMs: OBSERVE_EVERY_MS, run: ({ db, now }) => observe(db, now()) },
+  {
+    name: 'observe',
+    everyMs: OBSERVE_EVERY_MS,
+    run: async ({ db, intake, now }) => (intake.isBlocked() ? undefined : observe(db, now())),
+  },
   { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'senders', everyMs: SECOND, run: ({ intake }) => intake.ledger.flush() },
   { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
@@ -37,7 +41,7 @@ export const JOBS: Job[] = [
   { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
   {
     name: 'vacuum',
-    everyMs: 5 * MINUTE,
+    everyMs: MINUTE,
     run: async ({ db, settings }) => (settings.databaseUrl ? undefined : vacuumEmbedded(db)),
   },
 ];

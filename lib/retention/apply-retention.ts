@@ -15,6 +15,12 @@ const BATCH = 20_000;
 /** However short a time events are kept, a quiet sender must stay long enough to be seen. */
 const LEAST_SENDER_DAYS = 30;
 const MOST_REJECTION_DAYS = 7;
+/** A release keeps its place in the order for as long as anything names it. */
+const IS_UNNAMED = sql`not exists (
+  select from (
+    select env, release from agents union select env, release from stints union select env, release from outages
+    union select env, resolved_in from failure_groups union select env, release from tallies where grain = ${DAY}) named
+  where (named.env, named.release) = (releases.env, releases.release))`;
 
 /** Removes what is past its time. Agents, open outages and what still needs a person stay for ever. */
 export async function applyRetention(
@@ -82,6 +88,7 @@ export async function applyRetention(
     sql`start < (select last_heard_at from senders where id = sender) - ${RHYTHM_WINDOW}::bigint`,
   );
   await deleteWhere(db, 'sender_rejections', sql`last_at < ${cutoff(Math.min(eventDays, MOST_REJECTION_DAYS))}`);
+  await deleteWhere(db, 'releases', sql`first_seen_at < ${cutoff(Math.max(eventDays, historyDays))} and ${IS_UNNAMED}`);
 }
 
 /** In small transactions, so that ingest is never held up for long. A row that is being written is left alone. */

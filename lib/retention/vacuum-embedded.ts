@@ -1,16 +1,26 @@
 import { sql } from 'drizzle-orm';
 import { type Db, rows } from '@/db/sql';
 
-/** Does what autovacuum would, which the embedded database lacks. A table at a time, so that writes get in between. */
+/**
+ * Does the work of autovacuum and the checkpointer, both of which the embedded database lacks.
+ * A table at a time, so that writes get in between.
+ */
 export async function vacuumEmbedded(db: Db): Promise<void> {
-  const tables = await rows<{ name: string; is_partition: boolean }>(
+  await db.execute(sql`select pg_stat_force_next_flush()`);
+  // The catalog too, which churns with partitions and statistics. Old rows must be frozen before transaction ids wrap.
+  const tables = await rows<{ name: string; is_littered: boolean; is_stale: boolean }>(
     db,
-    sql`select relname::text as name, relispartition as is_partition from pg_class
-        where relkind = 'r' and relnamespace = current_schema()::regnamespace
-          and pg_relation_size(oid) > (relpages * 1.1 + 8) * current_setting('block_size')::int`,
+    sql`select relid::regclass::text as name,
+          n_dead_tup > 200 + reltuples * 0.1
+            or age(relfrozenxid) > current_setting('vacuum_freeze_table_age')::int as is_littered,
+          schemaname = current_schema() and n_mod_since_analyze > 200 + reltuples * 0.1
+            and (n_live_tup > reltuples * 1.5 or coalesce(last_analyze < now() - interval '1 hour', true)) as is_stale
+        from pg_stat_all_tables join pg_class on oid = relid where relkind in ('r', 't')`,
   );
-  // Rows of a partition are never changed, so it needs only fresh statistics.
-  for (const { name, is_partition } of tables) {
-    await db.execute(sql`${sql.raw(is_partition ? 'analyze' : 'vacuum (analyze)')} ${sql.identifier(name)}`);
+  for (const { name, is_littered, is_stale } of tables) {
+    if (is_littered) await db.execute(sql.raw(`vacuum ${name}`));
+    if (is_stale) await db.execute(sql.raw(`analyze ${name}`));
   }
+  // Nothing else frees the write-ahead log before the database is closed.
+  await db.execute(sql`checkpoint`);
 }

@@ -26,7 +26,6 @@ import { contentsOf, fillEveryTable, HISTORY } from './contents';
 
 const known = readMigrations();
 const newFile = () => join(scratchFolder(), 'backup.gz');
-vi.spyOn(console, 'log').mockImplementation(() => {});
 
 async function openForTest(place: Place): Promise<Db> {
   const { db, close } = await openUnmigrated(place);

@@ -1,7 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { type Db, rows } from '@/db/sql';
 import { createKey } from '@/lib/auth/keys';
-import { trackIncidents } from '@/lib/incidents/track-incidents';
 import { beat, beats, openFleet, operation, reconnect, retry, T0 } from '../support/fleet';
 
 const AWKWARD = 'a "quoted", (bracketed) {braced} back\\slash \\N\ttab\nline \u2028 é 🙂';
@@ -91,7 +90,7 @@ export const HISTORY = [
   beat(-300, { agent_id: 'lost' }),
   reconnect(-290, 'gave_up', { agent_id: 'lost' }),
   retry(-90_000, true),
-  retry(-20, false),
+  retry(-20, false, { release: '0.9.0' }),
   operation(-10, 'error', { error: { name: 'Error', message: AWKWARD } }),
 ];
 
@@ -102,7 +101,6 @@ export async function fillEveryTable(db: Db) {
   if (rejected.length > 0) throw new Error(JSON.stringify(rejected));
   await fleet.runUntil(1);
   await fleet.senders();
-  await trackIncidents(db, fleet.now());
   const { key } = await createKey(db, { name: 'Fleet', kind: 'ingest', env: fleet.env }, T0);
   await fillTheRest(db);
   return { ...fleet, key };

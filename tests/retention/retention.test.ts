@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { identities } from '@/db/schema/events';
 import { applyRetention } from '@/lib/retention/apply-retention';
-import { vacuumEmbedded } from '@/lib/retention/vacuum-embedded';
+import { contentsOf, fillEveryTable } from '../backup/contents';
 import { describeOnBoth } from '../support/databases';
 import { at, beat, openFleet, reconnect, retry } from '../support/fleet';
 
@@ -15,7 +15,6 @@ describeOnBoth('retention', (context) => {
     const age = async (days: number) => {
       await fleet.runUntil(days * DAY);
       await applyRetention(context.db, fleet.settings, fleet.now());
-      await vacuumEmbedded(context.db);
     };
 
     await age(6);
@@ -33,13 +32,34 @@ describeOnBoth('retention', (context) => {
 
   test('an identity is kept as long as its event could be sent again, and no longer', async () => {
     const fleet = await openFleet(await context.open());
+    await fleet.send(beat(9000 * DAY, { agent_id: 'years ahead' }));
     await fleet.send([beat(2, { id: 'ahead' }), retry(0, true), retry(0, true, { id: 'untimed', time: null })]);
     const keptAfter = async (days: number) => {
       await fleet.runUntil(days * DAY);
       await applyRetention(fleet.db, fleet.settings, fleet.now());
       return fleet.db.$count(identities);
     };
-    expect([await keptAfter(0.9), await keptAfter(7), await keptAfter(9), await keptAfter(92)]).toEqual([3, 2, 1, 0]);
+    expect([await keptAfter(0.9), await keptAfter(7), await keptAfter(9), await keptAfter(92)]).toEqual([4, 3, 1, 0]);
+  });
+
+  test('in the end leaves only what people set up, and what is still open or names an agent or release', async () => {
+    const fleet = await fillEveryTable(await context.open());
+    await fleet.runUntil(402 * DAY);
+    await applyRetention(fleet.db, fleet.settings, fleet.now());
+    const { tables } = await contentsOf(fleet.db);
+    expect(
+      Object.keys(tables)
+        .filter((name) => tables[name].length > 0)
+        .sort(),
+    ).toEqual(
+      [
+        ...['accounts', 'channels', 'keys', 'report_destination', 'secrets', 'thresholds', 'users'],
+        ...['horizons', 'observation', 'rollcall_migrations'],
+        ...['agents', 'checkpoints', 'outages', 'releases'],
+      ].sort(),
+    );
+    expect(tables.releases.map((row) => JSON.parse(row).release)).toEqual(['1.0.0']);
+    expect(tables.checkpoints.length).toBeLessThanOrEqual(tables.agents.length);
   });
 
   test('a late signal replays correctly after the days before it are gone', async () => {

@@ -1,7 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { expect, it } from 'vitest';
-import { openDatabase } from '@/db/open';
+import { openDatabase, openUnmigrated } from '@/db/open';
 import { rows } from '@/db/sql';
+import { contentsOf } from '../backup/contents';
 import { describeDrivers, describeOnBoth, freshPlace } from '../support/databases';
 
 describeOnBoth('a database', (context) => {
@@ -38,12 +39,19 @@ describeOnBoth('a database', (context) => {
 });
 
 describeDrivers('opening', (driver) => {
-  it('refuses a database that a newer version migrated', async () => {
+  it('refuses a database that a newer version migrated, and leaves it untouched', async () => {
     const place = await freshPlace(driver);
-    const { db, close } = await openDatabase(place);
-    await db.execute(sql`insert into rollcall_migrations values (9999999999999, 'later')`);
-    await close();
+    const newer = await openDatabase(place);
+    await newer.db.execute(sql`insert into secrets values ('kept', 'as it is')`);
+    // With a table gone and its own migration unlisted, this version would find work to do.
+    await newer.db.execute(sql`drop table mutes; delete from rollcall_migrations;
+      insert into rollcall_migrations values (9999999999999, 'later')`);
+    const before = await contentsOf(newer.db);
+    await newer.close();
+
     await expect(openDatabase(place)).rejects.toThrow('a newer version of Rollcall');
+    const { db, close } = await openUnmigrated(place);
+    expect(await contentsOf(db).finally(close)).toEqual(before);
   });
 
   it(driver === 'PGlite' ? 'lets in one of three at once' : 'lets three replicas migrate at once', async () => {

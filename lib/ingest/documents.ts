@@ -29,6 +29,21 @@ export function decodeText(bytes: Uint8Array): Text {
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const isUnsafeInteger = (token: string): boolean => /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token));
 
+/** Each object or array costs about 100 bytes once parsed, so 20 MiB of brackets would take over a gigabyte. */
+const MAX_BRACKETS = 1_000_000;
+
+/** Those in strings count too, since a log line's text is parsed in its turn. */
+function checkBrackets(text: string): void {
+  if (text.length <= MAX_BRACKETS) return;
+  let count = 0;
+  for (const bracket of '[{') {
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) {
+      if (++count > MAX_BRACKETS)
+        throw new Problem(413, 'A request may hold at most a million objects and arrays. Split it.');
+    }
+  }
+}
+
 /** `JSON.parse`, but an integer too long for a double stays whole, as a string: rounded, two ids would become one. */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
@@ -40,6 +55,7 @@ const complaint = (error: unknown): string => maskSecrets(repair((error as Error
 
 /** Reads one JSON document, or else one a line. Throws a 400 when there is none at all. */
 export function* readDocuments(text: string): Generator<Document> {
+  checkBrackets(text);
   let whole: unknown;
   try {
     whole = parseJson(text);

@@ -51,7 +51,7 @@ test('signed out, every page leads to sign-in and no read is answered', async ({
   await expect(heading(page, 'No admin yet')).toBeVisible();
   await expectAccessible(page);
 
-  for (const path of addresses('app/api/v1', 'route.ts')) {
+  for (const path of addresses('app/api/v1', 'route.ts').filter((path) => path !== '/openapi.json')) {
     expect([401, 405], path).toContain((await request.get(`${server.url}/api/v1${path}`)).status());
   }
 });

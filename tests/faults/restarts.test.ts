@@ -12,9 +12,21 @@ describeDrivers('a server', (driver) => {
   let server: Rollcall;
   beforeAll(async () => {
     env = { ...(await freshEnv(driver)), PORT: String(await freePort()) };
-    server = await startRollcall({ env, npm: true });
+    server = await startRollcall({ env });
   });
   afterAll(() => server?.stop());
+
+  it('loses nothing to kill -9 during writes, and blames no agent for the time that it was down', async () => {
+    const traffic = startTraffic([server.url]);
+    await traffic.endure({
+      begin: () => server.stop('SIGKILL'),
+      async end() {
+        // Through npm, which saves the next test a start.
+        server = await startRollcall({ env, npm: true });
+      },
+    });
+    await traffic.expectNoHarm(server);
+  });
 
   it('finishes a request under way when `npm start` gets SIGTERM', async () => {
     const { upload, answer } = openPost(server.url, INGEST_KEY, { expect: '100-continue' });
@@ -27,16 +39,5 @@ describeDrivers('a server', (driver) => {
     server = await startRollcall({ env });
     expect(outcome).toEqual([200, 0]);
     expect((await read(server, 'events')).events).toMatchObject([{ agent_id: 'slow' }]);
-  });
-
-  it('loses nothing to kill -9 during writes, and blames no agent for the time that it was down', async () => {
-    const traffic = startTraffic([server.url]);
-    await traffic.endure({
-      begin: () => server.stop('SIGKILL'),
-      async end() {
-        server = await startRollcall({ env });
-      },
-    });
-    await traffic.expectNoHarm(server);
   });
 });

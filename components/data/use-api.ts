@@ -15,6 +15,10 @@ export interface ApiOptions {
   keepPrevious?: boolean;
 }
 
+/** A failed read marks the whole page as out of date, so even a seldom one is tried again soon. */
+export const pollMs = (everyMs: number, error: Error | null): number =>
+  error ? Math.min(everyMs, 5 * SECOND) : everyMs;
+
 /** Reads share one beat, so that a headline and the list below it change together. */
 function untilNextBeat(answeredAt: number, everyMs: number): number {
   const wait = everyMs - (answeredAt % everyMs);
@@ -36,7 +40,7 @@ export function useApi<Reply>(
     refetchInterval: ({ state }) =>
       everyMs &&
       state.error?.status !== 400 &&
-      untilNextBeat(Math.max(state.dataUpdatedAt, state.errorUpdatedAt), everyMs),
+      untilNextBeat(Math.max(state.dataUpdatedAt, state.errorUpdatedAt), pollMs(everyMs, state.error)),
     refetchIntervalInBackground: background,
     refetchOnWindowFocus: everyMs !== false,
     // A page opened again must not start from what was true minutes ago.

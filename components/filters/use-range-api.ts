@@ -3,6 +3,7 @@ import { serverNow } from '@/components/data/clock';
 import { useEnv, useHref } from '@/components/data/env';
 import { type ApiError, read } from '@/components/data/request';
 import { type Params, withParams } from '@/components/data/url';
+import { pollMs } from '@/components/data/use-api';
 import { SECOND } from '@/lib/time';
 import { type RangeChoice, rangeQuery } from './range';
 
@@ -26,7 +27,7 @@ export function useRangeApi<Reply>(
     queryKey: ['api', env, url, range],
     queryFn: ({ signal }) => read<Reply>(withParams(url, rangeQuery(range, serverNow())), signal),
     // Fixed ranges are read again too: events arrive late, and open outages end.
-    refetchInterval: ({ state }) => (state.error?.status === 400 ? false : everyMs),
+    refetchInterval: ({ state }) => (state.error?.status === 400 ? false : pollMs(everyMs, state.error)),
     enabled,
     gcTime: 10 * SECOND,
     meta: { live: true },

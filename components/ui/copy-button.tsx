@@ -31,7 +31,8 @@ export function CopyButton({ text, label = 'Copy', ...look }: CopyButtonProps): 
   }
 
   return (
-    <Button {...look} onClick={copy} className="relative">
+    // Named outright: an open dialog hides all of it from screen readers but the live part.
+    <Button {...look} aria-label={label} onClick={copy} className="relative">
       {copied ? <Check aria-hidden /> : <Copy aria-hidden />}
       <span className={look.size === 'icon' ? 'sr-only' : undefined}>{label}</span>
       <span aria-live="polite" className="sr-only">

@@ -169,7 +169,7 @@ CREATE TABLE "tallies" (
 --> statement-breakpoint
 CREATE TABLE "tallies_quarters" PARTITION OF "tallies" DEFAULT WITH (fillfactor = 85);
 --> statement-breakpoint
-CREATE TABLE "tallies_days" PARTITION OF "tallies" FOR VALUES IN (86400000) PARTITION BY LIST ("metric");
+CREATE TABLE "tallies_days" PARTITION OF "tallies" FOR VALUES IN (86400000, 691200000) PARTITION BY LIST ("metric");
 --> statement-breakpoint
 CREATE TABLE "tallies_days_named" PARTITION OF "tallies_days" FOR VALUES IN ('named') WITH (fillfactor = 85);
 --> statement-breakpoint
@@ -311,6 +311,8 @@ CREATE TABLE "agents" (
 	"retry_due_at" bigint,
 	"flags" text,
 	"live" boolean DEFAULT false NOT NULL,
+	"unsaved" integer DEFAULT 0 NOT NULL,
+	"steady_profile" bigint,
 	"labels" text,
 	"host" text,
 	"release" text,
@@ -522,36 +524,50 @@ CREATE INDEX "deliveries_undelivered" ON "deliveries" USING btree ("status","cha
 CREATE INDEX "senders_by_key" ON "senders" USING btree ("key_id");--> statement-breakpoint
 CREATE INDEX "troubles_by_subject" ON "troubles" USING btree ("env","kind","subject");--> statement-breakpoint
 CREATE INDEX "troubles_open" ON "troubles" USING btree ("incident") WHERE ended_at is null;--> statement-breakpoint
--- Stores heartbeats that only move their agents' deadlines: see lib/ingest/store-steady.ts.
+-- Stores the heartbeats of steady agents (see lib/liveness/steady.ts), and returns their places in the list, from 1.
 -- A function, so that it is planned once a connection, even behind a pooler. That one plan must suit tables of any
--- size, hence the settings. It also takes the beats in the order given, which is the order in which agents are locked.
+-- size, hence the settings; they also make it lock agents in order of id, as every other write does.
 CREATE FUNCTION save_beats(
-	observed_since bigint, ids int[], versions bigint[], records text[], down_sinces bigint[], due_ats bigint[],
-	flag_sets text[], times bigint[], digests bigint[], identity_keys uuid[], profile_keys bigint[], rests text[],
-	throughs bigint[], tracks text[], OUT new_version bigint, OUT saved_ids json
-) LANGUAGE plpgsql
+	clock bigint, observed_since bigint, checkpoint_every int, envs text[], workspace_ids text[], agent_ids text[],
+	times bigint[], sent_times bigint[], identity_keys uuid[], digests bigint[], profile_keys bigint[], rests text[]
+) RETURNS json LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET jit = off
 SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 AS $$
 DECLARE
 	unobserved bigint := (SELECT unobserved_ms FROM observation WHERE seen_at >= observed_since);
 	last_gap bigint := coalesce((SELECT max(ended_at) FROM gaps), 0);
+	places json;
 BEGIN
-	IF unobserved IS NULL THEN RETURN; END IF;
-	WITH saved AS (
-		UPDATE agents a SET record = b.record, last_signal_at = b.time, down_since = b.down_since, due_at = b.due_at,
-			due_observed = b.due_at - unobserved, flags = b.flags, live = true
-		FROM unnest(ids, versions, records, down_sinces, due_ats, flag_sets, times, digests, identity_keys, profile_keys, rests, throughs, tracks)
-			AS b(id, version, record, down_since, due_at, flags, time, digest, identity, profile, rest, through, track)
-		WHERE a.id = b.id AND a.xmin::text::bigint = b.version AND NOT a.silence_noted AND b.time >= last_gap
-			-- An earlier try may have been stored at another time.
-			AND (SELECT true FROM identities i WHERE i.of_signal AND i.sent_time = b.time AND i.identity = b.identity) IS NULL
-		RETURNING a.xmin::text::bigint AS version, b.id, b.time, b.digest, b.profile, b.rest, b.through, b.track
+	IF unobserved IS NULL THEN RETURN NULL; END IF;
+	WITH fitting AS MATERIALIZED (
+		SELECT a.*, b.time, b.sent_time, b.identity, b.digest, b.profile, b.rest, b.place
+		FROM unnest(envs, workspace_ids, agent_ids, times, sent_times, identity_keys, digests, profile_keys, rests)
+			WITH ORDINALITY AS b(env, workspace_id, agent_id, time, sent_time, identity, digest, profile, rest, place)
+		CROSS JOIN LATERAL (
+			SELECT id, ctid AS address, last_signal_at AS previous, b.time - last_signal_at AS step FROM agents
+			WHERE (env, workspace_id, agent_id) = (b.env, b.workspace_id, b.agent_id) AND steady_profile = b.profile
+				AND b.time > last_signal_at AND b.time <= due_at AND due_at + b.time - last_signal_at >= clock
+			OFFSET 0) a
+		-- An earlier try may have been stored at another time.
+		WHERE b.time >= last_gap AND (SELECT true FROM identities i
+			WHERE i.of_signal AND i.sent_time = coalesce(b.sent_time, b.time) AND i.identity = b.identity) IS NULL
+		ORDER BY a.id
+	), saved AS (
+		UPDATE agents a SET last_signal_at = b.time, down_since = down_since + step, due_at = due_at + step,
+			due_observed = due_at + step - unobserved, unsaved = CASE WHEN unsaved < checkpoint_every THEN unsaved + 1 ELSE 1 END
+		-- Asked again of a row that another write held meanwhile.
+		FROM fitting b WHERE a.ctid = b.address AND a.last_signal_at = b.previous AND a.steady_profile = b.profile
+		RETURNING b.*, CASE WHEN unsaved = 1 THEN (record::json -> 'track')::text END AS track
 	), signalled AS (
 		INSERT INTO signals (time, digest, profile, agent, heartbeat, rest) SELECT time, digest, profile, id, true, rest FROM saved
+	), claimed AS (
+		INSERT INTO identities (of_signal, sent_time, identity, stored_time)
+		SELECT true, sent_time, identity, time FROM saved WHERE sent_time IS NOT NULL AND identity IS NOT NULL
 	), noted AS (
-		INSERT INTO checkpoints (agent, through, track) SELECT id, through, track FROM saved WHERE through IS NOT NULL
+		INSERT INTO checkpoints (agent, through, track) SELECT id, previous, track FROM saved WHERE track IS NOT NULL
 	)
-	SELECT min(version), json_agg(id) INTO new_version, saved_ids FROM saved;
+	SELECT json_agg(place) INTO places FROM saved;
+	RETURN places;
 END
 $$;

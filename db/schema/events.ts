@@ -85,7 +85,7 @@ export const identities = pgTable(
 );
 
 /**
- * Counts by quarter hour and by day, for each workspace and, under the empty name, for all of them.
+ * Counts by quarter hour, day and eight days, for each workspace and, under the empty name, for all of them.
  * Partitioned in the first migration, so that the few rows that a long range reads lie together.
  */
 export const tallies = pgTable(

@@ -26,6 +26,9 @@ export const agents = pgTable(
     flags: text('flags'),
     /** False while all that is known of it came too late to act on, as imported history does. */
     live: boolean('live').notNull().default(false),
+    /** With `last_signal_at`, what steady heartbeats change without rewriting `record`. */
+    unsaved: integer('unsaved').notNull().default(0),
+    steadyProfile: int8('steady_profile'),
     labels: text('labels'),
     host: text('host'),
     release: text('release'),
@@ -35,7 +38,7 @@ export const agents = pgTable(
   (table) => [unique('agents_name').on(table.env, table.workspaceId, table.agentId)],
 );
 
-/** The fold's state after every signal up to `through`: where a replay starts. */
+/** The fold's state after every signal up to `through`: where a replay starts. `track` may have to catch up to it. */
 export const checkpoints = pgTable(
   'checkpoints',
   { agent: integer('agent').notNull(), through: int8('through').notNull(), track: text('track').notNull() },

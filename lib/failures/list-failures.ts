@@ -65,13 +65,13 @@ export async function listFailures(
 
   const users = await rows<{ fingerprint: string; count: number }>(
     db,
-    sql`select fingerprint, count(distinct user_id) from events
+    sql`select fingerprint, count(user_id) from (select distinct fingerprint, user_id from events
         where env = ${env} and fingerprint = any(${array(
           page.map(({ fingerprint }) => fingerprint),
           'text',
         )})
           and time >= ${from} and time < ${to} and ${all(equals(sql`workspace_id`, workspace_id), equals(sql`release`, release))}
-        group by 1`,
+        ) met group by 1`,
   );
   const byClass = groupBy(inRange, ({ key }) => parseFailureKey(key).class);
   return {

@@ -5,7 +5,6 @@ import type { Runtime } from '@/lib/runtime';
 import { DAY, floorTo } from '@/lib/time';
 import { type Entry, isFromAgent } from './entry';
 import type { Parcel } from './intake';
-import { createKnownAgents } from './known-agents';
 import { storeEntries } from './store-entries';
 import { storeSteady } from './store-steady';
 
@@ -27,7 +26,6 @@ export function createCommitter(
 ): (parcels: Parcel[]) => Promise<Problem | undefined> {
   const { db, log, now } = runtime;
   const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
-  const knownAgents = createKnownAgents(db);
 
   async function makeRoom(entries: readonly Entry[]): Promise<void> {
     const missing: typeof knownDays = { signals: new Set(), events: new Set() };
@@ -46,14 +44,14 @@ export function createCommitter(
     try {
       const entries = parcels.flatMap(unsettled);
       await makeRoom(entries);
-      const steady = await storeSteady(db, knownAgents, entries, now());
+      const steady = await storeSteady(db, entries, now());
       for (const parcel of parcels) {
         for (const entry of parcel.entries) if (steady.has(entry)) parcel.fates.set(entry, 'stored');
         if (parcel.entries.every((entry) => parcel.fates.has(entry))) parcel.resolve();
       }
       if (steady.size === entries.length) return;
 
-      const fates = await db.transaction((tx) => storeEntries(tx, parcels.flatMap(unsettled), knownAgents, runtime));
+      const fates = await db.transaction((tx) => storeEntries(tx, parcels.flatMap(unsettled), runtime));
       for (const parcel of parcels) {
         for (const entry of parcel.entries) {
           const fate = fates.get(entry);
@@ -63,8 +61,6 @@ export function createCommitter(
       }
     } catch (error) {
       for (const days of Object.values(knownDays)) days.clear();
-      // The database that comes back may be an older copy of itself.
-      knownAgents.clear();
       if (triesLeft === 0 || !PASSING.has(sqlState(error))) throw error;
       return write(parcels, triesLeft - 1);
     }

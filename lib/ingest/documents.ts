@@ -39,7 +39,7 @@ function checkBrackets(text: string): void {
   for (const bracket of '[{') {
     for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) {
       if (++count > MAX_BRACKETS)
-        throw new Problem(413, 'A request may hold at most a million objects and arrays. Split it.');
+        throw new Problem(413, 'A request may hold at most a million of the brackets [ and {. Split it.');
     }
   }
 }

@@ -8,7 +8,7 @@ import { DAY, floorTo } from '@/lib/time';
 import { guardsItself } from './claim-identities';
 import type { AgentEntry } from './entry';
 
-export type SignalEntry = AgentEntry & { agent: LockedAgent };
+export type SignalEntry = AgentEntry & { agent: LockedAgent; profile?: number };
 
 type Packed = PackedSignal & { day: number; profile: number };
 type Row = Packed & { entry: SignalEntry };
@@ -48,6 +48,7 @@ export async function insertSignals(tx: Db, entries: readonly SignalEntry[]): Pr
     const { agent } = row.entry;
     if (agent.profile !== row.profile) profiles.set(`${agent.id}:${row.profile}`, row);
     agent.profile = row.profile;
+    row.entry.profile = row.profile;
   }
   const withProfiles =
     profiles.size > 0

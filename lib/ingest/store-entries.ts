@@ -8,7 +8,6 @@ import type { Runtime } from '@/lib/runtime';
 import { claimIdentities, dropRepeats } from './claim-identities';
 import { type Entry, type Fates, isFromAgent, nameOf } from './entry';
 import { insertSignals, type SignalEntry } from './insert-signals';
-import type { KnownAgents } from './known-agents';
 import { storeEvents } from './store-events';
 
 /**
@@ -18,7 +17,6 @@ import { storeEvents } from './store-events';
 export async function storeEntries(
   tx: Db,
   batch: readonly Entry[],
-  known: KnownAgents,
   { now: clock, settings }: Pick<Runtime, 'now' | 'settings'>,
 ): Promise<Fates> {
   const fates: Fates = new Map();
@@ -50,8 +48,7 @@ export async function storeEntries(
     agent,
     signals: own.map(toSignal),
   }));
-  const { agents: saved = [], version = 0 } = (await advanceAgents(tx, changes, now)) ?? {};
-  for (const { agent, record } of saved) known.set(keyOf(agent), { id: agent.id, version, record });
+  await advanceAgents(tx, changes, now);
 
   await storeEvents(
     tx,

@@ -6,13 +6,14 @@ import { DAY, floorTo, type Range } from '@/lib/time';
 import type { LockedAgent } from './agent-record';
 import { fold } from './fold';
 import { readObserved } from './observe';
-import { type Pass, type Saved, savePasses } from './save-passes';
+import { type Pass, savePasses } from './save-passes';
 import { compareSignals, type Signal } from './signal';
+import { catchUp } from './steady';
 import { noteStint } from './stints';
 import { readSignal, readSignalsAfter } from './stored-signals';
 import { newTrack, type Track } from './track';
 
-const CHECKPOINT_EVERY = 100;
+export const CHECKPOINT_EVERY = 100;
 const REPLAY_PAGE = 20_000;
 
 export interface Change {
@@ -24,8 +25,8 @@ export interface Change {
 }
 
 /** Brings locked agents and their outages up to `now`. One with a late signal is replayed from a checkpoint before it. */
-export async function advanceAgents(tx: Db, changes: readonly Change[], now: number): Promise<Saved | undefined> {
-  if (changes.length === 0) return undefined;
+export async function advanceAgents(tx: Db, changes: readonly Change[], now: number): Promise<void> {
+  if (changes.length === 0) return;
   const rewound = await rewind(tx, changes);
   const passes = changes.map(({ agent }) => startPass(agent, rewound.get(agent.id) ?? agent.track));
   const since = passes.reduce((min, { track }) => Math.min(min, track.last?.at ?? 0), now);
@@ -42,15 +43,15 @@ export async function advanceAgents(tx: Db, changes: readonly Change[], now: num
     passes.filter(({ agent }) => rewound.has(agent.id)),
     observed.gaps,
   );
-  return savePasses(tx, passes, observed, now);
+  await savePasses(tx, passes, observed, now);
 }
 
-export function startPass(agent: LockedAgent, track: Track): Pass {
+function startPass(agent: LockedAgent, track: Track): Pass {
   const rewriteFrom = track.outage?.startedAt ?? (track.last?.at ?? -1) + 1;
   return { agent, track, rewriteFrom, ended: [], stints: [], checkpoints: [] };
 }
 
-export function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
+function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
   const { track, agent } = pass;
   const circumstances = { gaps, retirements: agent.retirements };
   for (const signal of signals.sort(compareSignals)) {
@@ -63,6 +64,7 @@ export function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void
     const { last, intervalMs, release } = track;
     fold(track, signal, circumstances, pass.ended);
     noteStint(track, { last, intervalMs, release }, pass.stints);
+    pass.latest = signal;
   }
 }
 
@@ -82,19 +84,24 @@ async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, T
     agent: ['int', ({ agent }) => agent.id],
     changed_at: ['bigint', ({ from }) => Math.max(from, horizon)],
   };
-  const found = await rows<{ agent: number; track: string | null }>(
+  const found = await rows<{ agent: number; through: number; track: string | null }>(
     tx,
     sql`with late as (select * from ${unnest('l', late, columns)}),
         kept as (
-          select agent, (select track from checkpoints c where c.agent = late.agent and c.through < late.changed_at
-                         order by through desc limit 1) as track
-          from late),
+          select late.agent, through, track from late left join lateral (
+            select through, track from checkpoints c where c.agent = late.agent and c.through < late.changed_at
+            order by through desc limit 1) c on true),
         voided as (delete from checkpoints c using late where c.agent = late.agent and c.through >= late.changed_at),
         undone as (delete from stints s using kept
                    where s.agent = kept.agent and s.started_at >= coalesce((track::jsonb ->> 'stintFrom')::bigint, 0))
         select * from kept`,
   );
-  return new Map(found.map(({ agent, track }) => [agent, track === null ? newTrack() : (JSON.parse(track) as Track)]));
+  return new Map(
+    found.map(({ agent, through, track }) => [
+      agent,
+      track === null ? newTrack() : catchUp(JSON.parse(track) as Track, through, 0),
+    ]),
+  );
 }
 
 /** A page at a time, since a late signal may be days late. */

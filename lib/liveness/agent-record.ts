@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { type Columns, type Db, rows, unnest } from '@/db/sql';
+import { catchUp } from './steady';
 import { newTrack, type Track } from './track';
 
 export interface AgentName {
@@ -20,11 +21,20 @@ export interface LockedAgent extends AgentName, AgentRecord {
   id: number;
 }
 
-export const parseRecord = (record: string | null): AgentRecord =>
-  record === null ? { track: newTrack(), retirements: [] } : (JSON.parse(record) as AgentRecord);
+/** The columns of `agents` that a record is read from. */
+export interface RecordRow {
+  record: string | null;
+  last_signal_at: number | null;
+  unsaved: number;
+}
 
-export const writeRecord = ({ track, retirements, profile }: AgentRecord): string =>
-  JSON.stringify({ track, retirements, profile });
+const newRecord = (): AgentRecord => ({ track: newTrack(), retirements: [] });
+
+export function readRecord({ record, last_signal_at, unsaved }: RecordRow): AgentRecord {
+  const read = record === null ? newRecord() : (JSON.parse(record) as AgentRecord);
+  catchUp(read.track, last_signal_at ?? 0, unsaved);
+  return read;
+}
 
 /** NUL is in no identifier, so no two names share a key. */
 export const keyOf = ({ env, workspace_id, agent_id }: AgentName): string => `${env}\0${workspace_id}\0${agent_id}`;
@@ -37,17 +47,22 @@ const NAME: Columns<AgentName> = {
 
 /** Runs a `select` that locks rows of `agents`. */
 export async function lockWhere(tx: Db, tail: SQL): Promise<LockedAgent[]> {
-  const found = await rows<AgentName & { id: number; record: string | null }>(
+  const found = await rows<AgentName & RecordRow & { id: number }>(
     tx,
-    sql`select id, env, workspace_id, agent_id, record from ${tail}`,
+    sql`select id, env, workspace_id, agent_id, record, last_signal_at, unsaved from ${tail}`,
   );
-  return found.map(({ id, env, workspace_id, agent_id, record }) =>
-    Object.assign(parseRecord(record), { id, env, workspace_id, agent_id }),
+  return found.map((row) =>
+    Object.assign(readRecord(row), {
+      id: row.id,
+      env: row.env,
+      workspace_id: row.workspace_id,
+      agent_id: row.agent_id,
+    }),
   );
 }
 
 /** A condition on `agents`. The subquery keeps it to one index look-up a name, where the planner might scan the fleet. */
-export const named = (names: readonly AgentName[]): SQL =>
+const named = (names: readonly AgentName[]): SQL =>
   sql`id = any(array(
         select (select id from agents a where (a.env, a.workspace_id, a.agent_id) = (n.env, n.workspace_id, n.agent_id))
         from ${unnest('n', names, NAME)}))`;
@@ -92,5 +107,5 @@ async function createAgents(tx: Db, names: readonly AgentName[], limit: number, 
         from (select *, row_number() over (partition by env) as place from n) placed join rooms using (env)
         where place <= room order by 1, 2, 3 on conflict do nothing returning id, env, workspace_id, agent_id`,
   );
-  return created.map((agent) => Object.assign(parseRecord(null), agent));
+  return created.map((agent) => Object.assign(newRecord(), agent));
 }

@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { iso, isoOrNull } from '@/lib/time';
-import { parseRecord } from './agent-record';
+import { type RecordRow, readRecord } from './agent-record';
 import { type Observed, observedClock } from './observed';
 import type { Agent } from './replies';
 import { DOUBTFUL_FLAGS, FLAGS, type Flag, STATES, type State } from './vocabulary';
@@ -36,7 +36,7 @@ export function hasFlag(flag: Flag, now: number): SQL {
   return sql`(flags::json ->> ${flag}::text)::bigint >= ${now}`;
 }
 
-export interface AgentRow {
+export interface AgentRow extends RecordRow {
   id: number;
   workspace_id: string;
   agent_id: string;
@@ -44,18 +44,18 @@ export interface AgentRow {
   /** 0 for an agent that is online but in doubt, which sorts it before the others. */
   steady: number;
   state_since: number;
-  record: string;
   flags: (Flag | null)[];
 }
 
 /** The columns of an `AgentRow`. */
 export function agentColumns(now: number): SQL {
   const flags = FLAGS.map((flag) => sql`case when ${hasFlag(flag, now)} then ${flag}::text end`);
-  return sql`id, workspace_id, agent_id, rank, steady, state_since, record, json_build_array(${sql.join(flags, sql`, `)}) as flags`;
+  return sql`id, workspace_id, agent_id, rank, steady, state_since, record, last_signal_at, unsaved,
+    json_build_array(${sql.join(flags, sql`, `)}) as flags`;
 }
 
 export function toAgent(row: AgentRow): Agent {
-  const { track } = parseRecord(row.record);
+  const { track } = readRecord(row);
   const state = STATES[row.rank] ?? 'unknown';
   const hasOutage = state === 'silent' || (track.outage?.confirmed && state !== 'retired');
   const cause = hasOutage ? track.outage?.last : undefined;

@@ -23,7 +23,10 @@ export function markStopped(track: Track, instanceId: string): void {
 }
 
 /** Notes a signal that counts under its instance. The list stays in order of last signal. */
-export function noteInstance(track: Track, { time, instance: id, kind, event }: Signal): void {
+export function noteInstance(
+  track: Track,
+  { time, instance: id, kind, event }: Pick<Signal, 'time' | 'instance' | 'kind'> & { event: { generation?: number } },
+): void {
   const own: Instance = track.instances.find((known) => known.id === id) ?? { id, firstAt: time, lastAt: time };
   const forgetBefore = time - DAY - OVERDUE_INTERVALS * track.intervalMs;
   const others = track.instances.filter((known) => known !== own && known.lastAt >= forgetBefore);

@@ -5,7 +5,7 @@ import { Problem } from '@/lib/api/problem';
 import { name } from '@/lib/api/queries';
 import { iso, isoOrNull } from '@/lib/time';
 import { adviseOn } from './advice';
-import { type AgentName, parseRecord } from './agent-record';
+import { type AgentName, readRecord } from './agent-record';
 import { type AgentRow, agentColumns, agentsAt, toAgent } from './agent-view';
 import { readHistories } from './list-agents';
 import { readObserved } from './observe';
@@ -29,7 +29,7 @@ export async function findAgent(db: Db, { env, workspace_id, agent_id }: AgentNa
 export async function readAgent(db: Db, agentName: AgentName, now: number): Promise<AgentDetail> {
   const row = await findAgent(db, agentName, now);
   const agent = { ...toAgent(row), history: (await readHistories(db, [row], now)).get(row.id) ?? [] };
-  const { track } = parseRecord(row.record);
+  const { track } = readRecord(row);
   const outage = agent.state === 'retired' ? undefined : track.outage;
   return {
     as_of: iso(now),

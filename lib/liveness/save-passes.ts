@@ -1,9 +1,11 @@
 import { sql } from 'drizzle-orm';
-import { type Columns, type Db, insertAll, rows, unnest } from '@/db/sql';
-import { type LockedAgent, writeRecord } from './agent-record';
+import { type Columns, type Db, insertAll, unnest } from '@/db/sql';
+import type { AgentRecord, LockedAgent } from './agent-record';
 import { type Deadlines, deadlinesOf, flagsOf } from './deadlines';
 import { type Present, present } from './fold';
 import type { Observed } from './observed';
+import type { Signal } from './signal';
+import { steadyProfile } from './steady';
 import type { Stint } from './stints';
 import type { EndedOutage, Track } from './track';
 
@@ -13,23 +15,25 @@ export interface Pass {
   track: Track;
   /** The stored outages that began from here on came from what this pass has folded anew. */
   rewriteFrom: number;
+  /** The last signal that it folded. */
+  latest?: Signal;
   ended: EndedOutage[];
   stints: Stint[];
   checkpoints: { through: number; track: string }[];
 }
 
-type Result = Pass & { state: Present; deadlines: Deadlines; record: string };
-
-export interface Saved {
-  agents: { agent: LockedAgent; record: string }[];
-  /** The `xmin` that their rows now have. */
-  version: number;
-}
+type Result = Pass & { state: Present; deadlines: Deadlines };
 
 const AGENT: Columns<Result> = {
   id: ['int', ({ agent }) => agent.id],
   rewrite_from: ['bigint', ({ rewriteFrom }) => rewriteFrom],
-  record: ['json', ({ record }) => record],
+  record: [
+    'json',
+    ({ track, agent: { retirements, profile } }) =>
+      JSON.stringify({ track, retirements, profile } satisfies AgentRecord),
+  ],
+  unsaved: ['int', ({ track }) => track.unsaved],
+  steady_profile: ['bigint', ({ latest, state }) => steadyProfile(latest, state)],
   standing: ['text', ({ deadlines }) => deadlines.standing],
   first_signal_at: ['bigint', ({ track }) => track.firstAt],
   last_signal_at: ['bigint', ({ track }) => track.last?.at],
@@ -85,22 +89,16 @@ const CHECKPOINT: Columns<{ agent: number; through: number; track: string }> = {
   track: ['json', ({ track }) => track],
 };
 
-export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<Saved> {
+export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<void> {
   const results = passes.map((pass): Result => {
     const state = present(pass.track, { gaps: observed.gaps, retirements: pass.agent.retirements }, now);
-    const record = writeRecord({ ...pass.agent, track: pass.track });
-    return Object.assign(pass, { state, deadlines: deadlinesOf(state, observed, now), record });
+    return Object.assign(pass, { state, deadlines: deadlinesOf(state, observed, now) });
   });
-  const [saved] = await rows<{ version: number }>(
-    tx,
-    sql`
+  await tx.execute(sql`
     with r as (select * from ${unnest('r', results, AGENT)}),
-    voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
-    saved as (
-      update agents set ${ASSIGNMENTS}, live = r.due_at >= ${now} or (live and agents.standing <> 'stopped')
-      from r where agents.id = r.id returning agents.xmin as version)
-    select version::text::bigint from saved limit 1`,
-  );
+    voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
+    update agents set ${ASSIGNMENTS}, live = r.due_at >= ${now} or (live and agents.standing <> 'stopped')
+    from r where agents.id = r.id`);
 
   const outages = results.flatMap(({ agent, ended, state }) =>
     [...ended, ...(state.outage ? [state.outage] : [])].map((outage) => ({ ...outage, agent })),
@@ -116,5 +114,4 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     checkpoints.map((point) => ({ ...point, agent: agent.id })),
   );
   await insertAll(tx, 'checkpoints', checkpoints, CHECKPOINT);
-  return { agents: results, version: saved?.version ?? 0 };
 }

@@ -11,6 +11,8 @@ export interface Signal {
   /** How far the sender's clock was ahead, when that was enough to flag. */
   skewMs: number | null;
   event: AgentEvent;
+  /** Known of one that has just been stored. */
+  profile?: number;
 }
 
 function kindOf(event: AgentEvent): Signal['kind'] {
@@ -19,8 +21,8 @@ function kindOf(event: AgentEvent): Signal['kind'] {
   return event.ok === false ? 'failed' : 'accepted';
 }
 
-export function toSignal({ event, time, digest, skewMs }: Omit<Signal, 'kind' | 'instance'>): Signal {
-  return { time, digest, kind: kindOf(event), instance: event.instance_id ?? '', skewMs, event };
+export function toSignal({ event, time, digest, skewMs, profile }: Omit<Signal, 'kind' | 'instance'>): Signal {
+  return { time, digest, kind: kindOf(event), instance: event.instance_id ?? '', skewMs, event, profile };
 }
 
 /** The one order in which signals count, whatever order they came in. */

@@ -1,45 +1,25 @@
-import { run, startPass } from './advance-agents';
-import type { LockedAgent } from './agent-record';
-import { type Deadlines, deadlinesOf } from './deadlines';
-import { present, retirementOf } from './fold';
-import type { Observed } from './observed';
-import type { Pass } from './save-passes';
+import type { Present } from './fold';
+import { noteInstance } from './instances';
 import type { Signal } from './signal';
 import type { Track } from './track';
 
-/** An agent that is on time without the help of any gap is on time with it. */
-const NO_GAPS: Observed = { gaps: [], unobservedMs: 0, observing: true };
+// An agent is steady when it is online and its latest signal is a heartbeat. Another with the same profile, on time,
+// would change nothing but times. `save_beats` stores those without the fold, and the track catches up when it is read.
 
-/** Whatever a column of `agents` shows of a track, other than its flags and what follows from its last signal's time. */
-const standingOf = (track: Track): unknown[] => [
-  track.intervalMs,
-  track.since,
-  track.stintFrom,
-  track.host,
-  track.release,
-  track.reconnect,
-  track.last?.stop,
-  track.labels && JSON.stringify(track.labels),
-];
+/** The profile that a heartbeat must have to be stored so, if the agent is steady. */
+export function steadyProfile(latest: Signal | undefined, { overdue, retiredAt }: Present): number | undefined {
+  const isPlain = latest?.kind === 'accepted' && latest.event.event === 'heartbeat' && latest.skewMs === null;
+  return isPlain && !overdue && retiredAt === undefined ? latest.profile : undefined;
+}
 
-/**
- * Folds a signal that should change nothing but the time: the agent was online, and still is.
- * Undefined if it does more, and the track is then of no further use.
- */
-export function passSteadily(
-  agent: LockedAgent,
-  signal: Signal,
-  now: number,
-): (Pass & { deadlines: Deadlines }) | undefined {
-  const { track } = agent;
-  const isOnline = track.last && !track.last.stop && !track.outage && retirementOf(track, agent) === undefined;
-  if (!isOnline || signal.kind !== 'accepted' || signal.time <= track.through) return undefined;
-
-  const before = standingOf(track);
-  const pass = startPass(agent, track);
-  run(pass, [signal], NO_GAPS.gaps);
-  const state = present(track, { gaps: NO_GAPS.gaps, retirements: agent.retirements }, now);
-  const isSame = standingOf(track).every((value, index) => value === before[index]);
-  if (!isSame || state.overdue || pass.ended.length > 0 || pass.stints.length > 0) return undefined;
-  return Object.assign(pass, { deadlines: deadlinesOf(state, NO_GAPS, now) });
+/** Does to a track what the fold would have done with steady heartbeats up to `time`. */
+export function catchUp(track: Track, time: number, unsaved: number): Track {
+  if (track.last && time > track.through) {
+    track.through = time;
+    track.acceptedAt = time;
+    track.last.at = time;
+    noteInstance(track, { time, instance: track.last.instance, kind: 'accepted', event: {} });
+  }
+  track.unsaved = unsaved;
+  return track;
 }

@@ -6,7 +6,7 @@ import type { Figures } from './replies';
 
 type Counted = Pick<TallyRow, 'metric' | 'key' | 'count'>;
 
-export function outageFigures(counts: Partial<OutageCounts> = {}): Figures['outages'] {
+export function outageFigures(counts: OutageCounts = {}): Figures['outages'] {
   const { total = 0, recovered = 0, restarted = 0, stopped = 0, open = 0, agents = 0 } = counts;
   const within = (seconds: 60 | 300 | 1800): Figures['outages']['rate'] =>
     rateOf(counts[`back_${seconds}`] ?? 0, counts[`due_${seconds}`] ?? 0);

@@ -6,9 +6,9 @@ import { readObserved, spansWithin } from '@/lib/liveness/observe';
 import { readTallies } from '@/lib/tallies/read-tallies';
 import { iso } from '@/lib/time';
 import { bucketsOf } from './buckets';
-import { countOutages } from './count-outages';
+import { countOutages, readOutages } from './count-outages';
 import { figuresOf } from './figures';
-import type { Recovery } from './replies';
+import type { Figures, Recovery } from './replies';
 
 export const recoveryQuery = z.object({
   ...range,
@@ -16,6 +16,10 @@ export const recoveryQuery = z.object({
   workspace_id: name.optional(),
   release: name.optional(),
 });
+
+/** Slot 0 is the period before the range. */
+const slotOf = ({ slot }: { slot: number }): number => slot;
+const isInRange = (row: { slot: number }): boolean => slotOf(row) > 0;
 
 export async function readRecovery(
   db: Db,
@@ -29,29 +33,24 @@ export async function readRecovery(
   const previousFrom = from - (to - from);
 
   // One snapshot, so that the totals are the sum of the buckets.
-  const [periods, outages, tallies, observed] = await db.transaction(
+  const [outages, tallies, observed] = await db.transaction(
     async (tx) =>
       [
-        await countOutages(tx, { ...scope, edges: [previousFrom, from, to] }, now),
-        await countOutages(tx, { ...scope, edges }, now),
+        await readOutages(tx, { ...scope, edges: [previousFrom, ...edges] }, now),
         await readTallies(tx, { ...scope, edges: [previousFrom, ...edges], metrics: ['session_open', 'operation'] }),
         await readObserved(tx, from, now),
       ] as const,
     { isolationLevel: 'repeatable read', accessMode: 'read only' },
   );
 
-  const bySlot = groupBy(tallies, ({ slot }) => slot);
+  const [outagesIn, talliesIn] = [groupBy(outages, slotOf), groupBy(tallies, slotOf)];
+  const figuresIn = (slot: number): Figures =>
+    figuresOf(countOutages(outagesIn.get(slot) ?? [], now), talliesIn.get(slot));
   return {
     ...{ from: iso(from), to: iso(to), bucket, tz: query.tz },
-    totals: figuresOf(
-      periods.get(1),
-      tallies.filter(({ slot }) => slot > 0),
-    ),
-    previous: figuresOf(periods.get(0), bySlot.get(0)),
+    totals: figuresOf(countOutages(outages.filter(isInRange), now), tallies.filter(isInRange)),
+    previous: figuresIn(0),
     unobserved: spansWithin(observed.gaps, { from, to }),
-    buckets: starts.map((start, slot) => ({
-      start: iso(start),
-      ...figuresOf(outages.get(slot), bySlot.get(slot + 1)),
-    })),
+    buckets: starts.map((start, slot) => ({ start: iso(start), ...figuresIn(slot + 1) })),
   };
 }

@@ -7,6 +7,7 @@ import { clearCommits } from '@/lib/needs/note-needs';
 import { expireReports } from '@/lib/reports/handles';
 import { RHYTHM_WINDOW } from '@/lib/senders/rhythm';
 import type { Settings } from '@/lib/settings';
+import { COARSEST } from '@/lib/tallies/grains';
 import { DAY, floorTo, HOUR, iso } from '@/lib/time';
 
 /** Keeps a day a little longer than ingest accepts events for it, so that none is stored into a day that is going. */
@@ -78,7 +79,8 @@ export async function applyRetention(
     await deleteWhere(db, table, sql`expires_at <= ${now}`);
   for (const table of ['sessions', 'verifications'])
     await deleteWhere(db, table, sql`expires_at <= ${iso(now)}::timestamptz`);
-  await deleteWhere(db, 'tallies', sql`start < ${cutoff(historyDays)}`);
+  // All grains together, so that they always agree.
+  await deleteWhere(db, 'tallies', sql`start < ${floorTo(cutoff(historyDays), COARSEST)}`);
   await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 
   await deleteWhere(db, 'senders', sql`last_heard_at < ${cutoff(Math.max(eventDays, LEAST_SENDER_DAYS))}`);

@@ -1,10 +1,14 @@
 import { ceilTo, DAY, floorTo, MINUTE, type Range } from '@/lib/time';
+import type { Metric } from './keys';
 
 /** Every zone's offset is a whole number of these. */
 export const QUARTER = 15 * MINUTE;
 
-/** Coarsest first. */
-export const GRAINS = [DAY, QUARTER] as const;
+export const COARSEST = 8 * DAY;
+
+/** Coarsest first. The longest keeps a long range across all workspaces short; `named` is read for only one. */
+export const grainsOf = (metric: Metric): readonly number[] =>
+  metric === 'named' ? [DAY, QUARTER] : [COARSEST, DAY, QUARTER];
 
 /** The workspace under which all of them are counted. No real one has an empty name. */
 export const ALL_WORKSPACES = '';
@@ -27,10 +31,10 @@ function cover({ from, to }: Range, grains: readonly number[]): Piece[] {
  * Covers the slots between `edges` with the coarsest rollups that cross no edge.
  * Before `rawFrom` no raw events are left, and a quarter hour goes to the slot in which it starts.
  */
-export function coverSlots(edges: readonly number[], rawFrom: number): Piece[] {
+export function coverSlots(edges: readonly number[], grains: readonly number[], rawFrom: number): Piece[] {
   const usable = edges.map((edge) => (edge < rawFrom ? ceilTo(edge, QUARTER) : edge));
   const merged: Piece[] = [];
-  for (const piece of usable.slice(1).flatMap((to, slot) => cover({ from: usable[slot] ?? to, to }, GRAINS))) {
+  for (const piece of usable.slice(1).flatMap((to, slot) => cover({ from: usable[slot] ?? to, to }, grains))) {
     const last = merged.at(-1);
     if (last?.grain === piece.grain) last.to = piece.to;
     else merged.push(piece);

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { readHorizon } from '@/db/partitions';
 import { all, array, type Columns, type Db, equals, rows, unnest } from '@/db/sql';
-import { ALL_WORKSPACES, coverSlots, type Piece } from './grains';
+import { ALL_WORKSPACES, coverSlots, grainsOf, type Piece } from './grains';
 import type { Metric } from './keys';
 
 export interface TallyQuery {
@@ -35,7 +35,11 @@ export async function readTallies(
   db: Db,
   { env, metrics, edges, workspace_id, release, by }: TallyQuery,
 ): Promise<TallyRow[]> {
-  const pieces = coverSlots(edges, await readHorizon(db, 'events'));
+  const pieces = coverSlots(
+    edges,
+    grainsOf(metrics.includes('named') ? 'named' : 'operation'),
+    await readHorizon(db, 'events'),
+  );
   const raw = pieces.filter(({ grain }) => grain === 0).map(({ from, to }) => sql`(time >= ${from} and time < ${to})`);
   const wanted = array(metrics, 'text');
   const apart = by ? sql`coalesce(${sql.identifier(by)}, '')` : sql`''::text`;

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { rows } from '@/db/sql';
+import { readRecord } from '@/lib/liveness/agent-record';
 import { describeOnBoth } from '../support/databases';
 import { at, beat, type Fleet, openFleet, reconnect, refused } from '../support/fleet';
 
@@ -20,14 +21,21 @@ describeOnBoth('the short way for heartbeats', (context) => {
     return length;
   }
 
-  test('a steady agent’s heartbeat takes no transaction, even after another replica took the last', async () => {
+  test('a steady agent’s heartbeats take no transaction, on any replica, with or without a time', async () => {
+    await fleet.runUntil(30);
+    expect(await transactionsOf(() => fleet.send(beat(10)))).toBe(0);
     const other = fleet.replica();
-    await fleet.runUntil(80);
-    await other(beat(10));
-    expect(await transactionsOf(() => fleet.send(beat(20)))).toBe(0);
-    expect(await transactionsOf(() => other(beat(30)))).toBe(0);
+    await other(beat(20));
+    expect(await transactionsOf(() => other(beat(25)))).toBe(0);
+    for (const [index, fields] of [{ time: null }, { time: null, id: 1 }, { time: at(36), id: 2 }].entries()) {
+      await fleet.runUntil(31 + index);
+      expect(await transactionsOf(() => other(beat(0, fields)))).toBe(0);
+    }
+    await fleet.runUntil(40);
+    expect(await other([beat(0, { time: null, id: 1 })])).toMatchObject({ duplicates: 1 });
+    expect(await other([beat(36, { id: 2 })])).toMatchObject({ duplicates: 1 });
     expect(await transactionsOf(() => other(beat(40, { release: '2' })))).toBe(1);
-    expect(await fleet.events()).toHaveLength(5);
+    expect(await fleet.events()).toHaveLength(8);
   });
 
   test('a heartbeat that was on time but comes after the silence was noted takes the outage back', async () => {
@@ -48,15 +56,28 @@ describeOnBoth('the short way for heartbeats', (context) => {
     wait: fc.constantFrom(1, 30, 30, 30, 89, 200),
     late: fc.constantFrom(0, 0, 0, 5, 70),
     passing: fc.constantFrom('runUntil', 'runUntil', 'runUntil', 'runUntil', 'downUntil', 'jumpTo'),
-    kind: fc.constantFrom(...Array(9).fill('plain'), 'failed', 'stop', 'release', 'labels', 'reconnect', 'retire'),
+    kind: fc.constantFrom(
+      ...Array(9).fill('plain'),
+      'failed',
+      'stop',
+      'release',
+      'labels',
+      'twin',
+      'reconnect',
+      'retire',
+    ),
     replica: fc.constantFrom(0, 0, 0, 1),
   });
   const FIELDS = {
     failed: refused,
+    twin: { instance_id: 'b' },
     stop: { stopping: true },
     release: { release: '2' },
     labels: { labels: { a: 'b' } },
   };
+
+  const unsettle = (env: string) =>
+    context.db.execute(sql`update agents set steady_profile = null where env = ${env} and agent_id = 'long'`);
 
   test('it leaves just what the long way does', async () => {
     let short = 0;
@@ -71,19 +92,21 @@ describeOnBoth('the short way for heartbeats', (context) => {
           const [time, fields] = [clock - late, { agent_id, id: index, ...FIELDS[kind] }];
           const event = kind === 'reconnect' ? reconnect(time, 'success', fields) : beat(time, fields);
           if (kind === 'retire') await own.retire(agent_id);
-          // A new replica knows no agent.
-          else if (agent_id === 'long') await own.replica()(event);
+          else if (agent_id === 'long') await unsettle(own.env).then(() => own.send(event));
           else if ((await transactionsOf(() => replicas[replica](event))) === 0) short++;
         }
         const [a, b] = await rows(
           context.db,
-          sql`select to_jsonb(a) - 'id' - 'agent_id' as agent,
+          sql`select to_jsonb(a) - 'id' - 'agent_id' - 'record' - 'flags' - 'steady_profile' as agent,
+                record, last_signal_at, unsaved,
                 (select jsonb_agg(to_jsonb(o) - 'agent' order by started_at) from outages o where agent = a.id) as outages,
                 (select jsonb_agg(to_jsonb(s) - 'agent' order by started_at) from stints s where agent = a.id) as stints,
                 (select jsonb_agg(to_jsonb(s) - 'agent' - 'digest' order by time, rest) from signals s where agent = a.id) as signals
               from agents a where env = ${own.env}`,
         );
-        expect(a).toEqual(b);
+        expect(a && { ...a, record: readRecord(a) }).toEqual(b && { ...b, record: readRecord(b) });
+        const [one, two] = (await own.agents()).agents;
+        expect(one?.flags).toEqual(two?.flags);
       }
     });
     await fc.assert(property, { seed: 7, numRuns: 6 });

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '@/lib/api/problem';
 import { chunks } from '@/lib/collections';
 import type { Runtime } from '@/lib/runtime';
@@ -10,6 +10,7 @@ import { createRoom, type Room } from './room';
 
 /** A commit holds at most about this many events, so that a large request never keeps a heartbeat waiting long. */
 const COMMIT_SIZE = 1000;
+const GATHER = { pauseMs: 3, atMostMs: 20, enough: 48 };
 const BLOCKED_MS = 3000;
 
 export interface Intake {
@@ -42,12 +43,14 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
   const room = createRoom();
   const meter = createMeter(room.heldBytes);
   let storing = 0;
-  // With two, this process works on one commit while PostgreSQL works on the other.
-  const writers = runtime.settings.databaseUrl ? 2 : 1;
+  // With several, this process works on one commit while PostgreSQL works on another.
+  const writers = runtime.settings.databaseUrl ? 3 : 1;
   let idleWriters = writers;
   let movedAt = 0;
   let failedAt = Number.NEGATIVE_INFINITY;
-  let waking = false;
+  let gathering = false;
+  /** False for a sender that is alone, which would only be kept waiting. */
+  let isCrowded = false;
   let closed = false;
 
   /** Keys take turns, so that one that floods does not starve another. */
@@ -68,23 +71,40 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
     return taken;
   }
 
+  /** A commit costs as much as a dozen heartbeats do, so while requests keep coming it waits for them a little. */
+  async function gather(): Promise<void> {
+    gathering = true;
+    await letOthersRun();
+    const until = performance.now() + GATHER.atMostMs;
+    for (
+      let seen = 0;
+      isCrowded && seen < meter.queued && meter.queued < GATHER.enough && performance.now() < until;
+    ) {
+      seen = meter.queued;
+      await sleep(GATHER.pauseMs);
+    }
+    gathering = false;
+  }
+
   async function drain(): Promise<void> {
     if (idleWriters === writers) movedAt = performance.now();
+    else isCrowded = true;
     idleWriters -= 1;
-    waking = true;
-    // Lets the requests that have already arrived join the first commit.
-    await new Promise(setImmediate);
-    waking = false;
-    while (lanes.size > 0) {
+    while (lanes.size > 0 && !gathering) {
+      await gather();
+      const parcels = take();
+      if (parcels.length === 0) break;
+      isCrowded = parcels.length > 1 || idleWriters < writers - 1;
+      if (lanes.size > 0 && idleWriters > 0) void drain();
       const began = performance.now();
-      const problem = await commit(take());
+      const problem = await commit(parcels);
       movedAt = performance.now();
       failedAt = problem ? movedAt : Number.NEGATIVE_INFINITY;
       meter.commits += 1;
       meter.commitSeconds += (movedAt - began) / 1000;
       if (!problem) continue;
       // Those behind it would each wait out the same timeout.
-      for (const parcels of lanes.values()) for (const { reject } of parcels) reject(problem);
+      for (const lane of lanes.values()) for (const { reject } of lane) reject(problem);
       lanes.clear();
       meter.queued = 0;
     }
@@ -98,7 +118,7 @@ export function createIntake(runtime: Pick<Runtime, 'db' | 'log' | 'now' | 'sett
       lanes.set(keyId, lane);
       lane.push({ entries, fates, resolve, reject });
       meter.queued += entries.length;
-      if (idleWriters > 0 && !waking) void drain();
+      if (idleWriters > 0 && !gathering) void drain();
     });
   }
 

@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: 'tests/browser',
   testMatch: '*.spec.ts',
   globalSetup: './tests/support/playwright-setup.ts',
-  // Each spec has a server of its own, and spends much of its time waiting for real deadlines to pass.
+  // Specs spend much of their time waiting for real deadlines to pass.
   workers: 2,
   timeout: 180_000,
   expect: { timeout: 20_000 },

@@ -22,7 +22,8 @@ const beside = ({ perSecond, p99 }: Result): string =>
 
 /** From asking for the page until its rows show. They are drawn by its own script, so by then it takes input. */
 async function benchPage(server: Rollcall): Promise<void> {
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  // A server has no graphics card, and emulating one would take a core.
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     await setUpAdmin(page, server);

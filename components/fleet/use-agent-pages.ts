@@ -6,6 +6,9 @@ import type { Filters } from './use-filters';
 
 const PAGE_SIZE = 50;
 
+/** The shell reads the fleet's status with the same, so that the unfiltered page costs one read and not two. */
+export const FIRST_PAGE = { history: true, limit: PAGE_SIZE };
+
 export interface AgentPages {
   query: UseQueryResult<AgentList>;
   offset: number;
@@ -18,8 +21,7 @@ export function useAgentPages(filters: Filters): AgentPages {
   const { trail, cursor, go } = usePages(filters);
   const query = useApi<AgentList>('/api/v1/agents', {
     ...filters,
-    history: true,
-    limit: PAGE_SIZE,
+    ...FIRST_PAGE,
     cursor,
   });
   const following = query.isPlaceholderData ? null : query.data?.next_cursor;

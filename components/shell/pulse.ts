@@ -2,6 +2,7 @@ import { createContext, useContext, useEffect } from 'react';
 import { followServerClock, useBrowserNow } from '@/components/data/clock';
 import { useApi } from '@/components/data/use-api';
 import { type Headline, writeHeadline } from '@/components/fleet/headline';
+import { FIRST_PAGE } from '@/components/fleet/use-agent-pages';
 import type { AgentList } from '@/lib/liveness/replies';
 import { type Freshness, judgeFreshness } from './freshness';
 import { useReads } from './use-reads';
@@ -24,7 +25,7 @@ export function usePulse(): Pulse {
 }
 
 export function useLivePulse(): Pulse {
-  const { data: fleet, dataUpdatedAt, error } = useApi<AgentList>('/api/v1/agents', { limit: 1 }, { background: true });
+  const { data: fleet, dataUpdatedAt, error } = useApi<AgentList>('/api/v1/agents', FIRST_PAGE, { background: true });
   useEffect(() => {
     if (fleet) followServerClock(Date.parse(fleet.as_of), dataUpdatedAt);
   }, [fleet, dataUpdatedAt]);

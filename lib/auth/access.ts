@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Db } from '@/db/sql';
-import { databaseAway, isProblem, Problem } from '@/lib/api/problem';
+import { problemToRetry } from '@/lib/api/fault';
+import { isProblem, Problem } from '@/lib/api/problem';
 import type { Settings } from '@/lib/settings';
 import { SECOND } from '@/lib/time';
 import { runAction } from './actions';
@@ -58,7 +59,7 @@ export async function createAccess({ db, settings, log, now }: Parts): Promise<A
       loggedAt = now();
       log.error({ cause: String(rootCause(error)) }, 'A caller could not be checked');
     }
-    throw databaseAway();
+    throw problemToRetry(error);
   }
 
   const identifyKey: Access['identifyKey'] = (authorization) => keyring.identify(authorization).catch(refuse);

@@ -14,6 +14,7 @@ export default defineConfig({
   use: {
     // With no graphics card, drawing directly is cheaper than emulating one.
     launchOptions: { executablePath: findChromium(), args: ['--disable-gpu'] },
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
   },
 });

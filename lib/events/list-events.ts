@@ -5,6 +5,7 @@ import { paginate, readCursor } from '@/lib/api/cursor';
 import { name, paging, range, resolveRange } from '@/lib/api/queries';
 import { PUBLIC_FIELDS } from '@/lib/auth/diagnostics';
 import { WITH_PROFILE } from '@/lib/liveness/stored-signals';
+import { hasOperationName } from '@/lib/tallies/keys';
 import { DAY, floorTo, iso, type Range } from '@/lib/time';
 import type { Event } from './event';
 import type { EventList } from './replies';
@@ -95,7 +96,7 @@ async function findOthers(db: Db, query: Query, page: SQL): Promise<Found[]> {
     equals(sql`release`, query.release),
     equals(sql`outcome`, query.outcome),
     query.attempts ? sql`concat('session_open:', outcome, ':', ${query.attempts}::int) = any(tallies)` : undefined,
-    query.operation ? sql`concat('named:', outcome, ':', ${query.operation}::text) = any(tallies)` : undefined,
+    query.operation ? hasOperationName(query.operation) : undefined,
     equals(sql`fingerprint`, query.fingerprint),
     equals(sql`item_id`, query.item_id),
     contains(sql`body`, query.q),

@@ -1,3 +1,4 @@
+import { type SQL, sql } from 'drizzle-orm';
 import type { OperationOutcome } from '@/lib/events/vocabulary';
 import type { FailureClass } from '@/lib/failures/vocabulary';
 
@@ -24,3 +25,7 @@ export function parseNamedKey(key: string): { outcome: string; bin: number | und
   const [outcome = '', bin, ...name] = key.split(':');
   return { outcome, bin: bin ? Number(bin) : undefined, operation: name.join(':') };
 }
+
+/** A condition on a row of `events`. */
+export const hasOperationName = (name: string): SQL =>
+  sql`exists (select from unnest(tallies) tally where substring(tally from '^named:[^:]*:[^:]*:(.*)$') = ${name})`;

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { copyEmbeddedTemplate } from '../support/embedded-template';
-import { demoLink, type Rollcall, spawnRollcall, startRollcall } from '../support/server';
+import { type Rollcall, spawnRollcall, startRollcall } from '../support/server';
 import { expectAccessible, expectNoViolations } from './accessible';
 import { addresses, button, lookAgain } from './console';
 import { test } from './site';
@@ -169,26 +169,4 @@ test('a sign-in outlasts a change of password and a restart, but not a reset fro
   // The open page finds out at its next read.
   await lookAgain(page);
   await expect(heading(page, 'Sign in')).toBeVisible();
-});
-
-test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {
-  const demo = await startRollcall({ args: ['demo'] });
-  try {
-    const link = await demoLink(demo);
-    expect((await request.get(link)).status()).toBe(200);
-    for (let visit = 0; visit < 2; visit++) {
-      await page.goto(link, { waitUntil: 'commit' });
-      await expect(page).toHaveURL(`${demo.url}/?env=demo`);
-    }
-    expect((await page.request.get(`${demo.url}/api/v1/agents?env=demo`)).status()).toBe(200);
-    expect((await page.request.get(`${demo.url}/api/v1/agents`)).status()).toBe(403);
-    await page.goto(`${demo.url}/settings`);
-    await expect(page.getByText('Only an admin can manage keys')).toBeVisible();
-
-    await page.goto(demo.setupLink);
-    await submit(page, 'Create admin', PASSWORD, EMAIL);
-    await expect(button(page, `Account: ${EMAIL}`)).toBeVisible();
-  } finally {
-    await demo.stop('SIGKILL');
-  }
 });

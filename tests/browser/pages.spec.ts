@@ -91,13 +91,12 @@ test('the fleet’s list waits for no other read, and no chart code comes before
   // Every read is held, so any that are made did not wait for another.
   const held = new Map<string, () => Promise<void>>();
   await page.route('**/api/v1/**', (route) => {
-    const { pathname, searchParams } = new URL(route.request().url());
-    held.set(searchParams.has('history') ? 'list' : pathname.replace('/api/v1/', ''), () => route.continue());
+    const { pathname } = new URL(route.request().url());
+    held.set(pathname.replace('/api/v1/', ''), () => route.continue());
   });
   await page.goto(site.at('/'));
-  await expect.poll(() => [...held.keys()].sort()).toEqual(['agents', 'channels/health', 'incidents', 'list']);
+  await expect.poll(() => [...held.keys()].sort()).toEqual(['agents', 'channels/health', 'incidents']);
   await held.get('agents')();
-  await held.get('list')();
   await expect(agentRows(page)).toHaveCount(2);
   const hasCharts = async () => (await Promise.all(scripts)).some((code) => code.includes('recharts-wrapper'));
   expect(await hasCharts()).toBe(false);

@@ -38,6 +38,6 @@ describeDrivers('a server', (driver) => {
 
     server = await startRollcall({ env });
     expect(outcome).toEqual([200, 0]);
-    expect((await read(server, 'events')).events).toMatchObject([{ agent_id: 'slow' }]);
+    expect((await read(server, 'events?agent_id=slow')).events).toMatchObject([{ agent_id: 'slow' }]);
   });
 });

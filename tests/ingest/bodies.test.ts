@@ -32,7 +32,8 @@ test.each<[string, string | Buffer]>([
 ])('%s reads as the clean array does', async (_, body) => {
   const clean = await read(JSON.stringify(events));
   expect(clean.entries).toHaveLength(2);
-  expect(await read(body)).toEqual(clean);
+  const found = await read(body);
+  expect({ ...found, entries: found.entries.map(({ line: _, ...entry }) => entry) }).toEqual(clean);
 });
 
 test('a torn line is named, and costs no other', async () => {

@@ -39,6 +39,20 @@ describeOnBoth('storing events', (context) => {
     expect(await fleet.events({ agent_id: 'NULL' })).toEqual([sent[3]]);
   });
 
+  test('operations are found by their whole name, timed or not', async () => {
+    const sent = [
+      operation(-1, 'success', { operation: 'a:b', duration_ms: 5 }),
+      operation(-2, 'error', { operation: 'a:b' }),
+    ];
+    await fleet.send([
+      ...sent,
+      operation(-3, 'success', { operation: 'b' }),
+      operation(-4, 'success', { operation: 'a' }),
+    ]);
+    expect(await fleet.events({ operation: 'a:b' })).toEqual(sent);
+    expect(await fleet.events({ operation: 'b' })).toHaveLength(1);
+  });
+
   test('pages split events of one millisecond without losing any', async () => {
     await fleet.send(Array.from({ length: 9 }, (_, id) => (id % 2 ? beat(-1, { id }) : retry(-1, true, { id }))));
     const ids = [];

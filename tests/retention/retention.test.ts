@@ -44,7 +44,7 @@ describeOnBoth('retention', (context) => {
 
   test('in the end leaves only what people set up, and what is still open or names an agent or release', async () => {
     const fleet = await fillEveryTable(await context.open());
-    await fleet.runUntil(402 * DAY);
+    await fleet.runUntil(410 * DAY);
     await applyRetention(fleet.db, fleet.settings, fleet.now());
     const { tables } = await contentsOf(fleet.db);
     expect(

@@ -11,6 +11,7 @@ it('has a default for everything, and takes an empty variable as unset', () => {
     heartbeatDays: 7,
     eventDays: 90,
     historyDays: 400,
+    maxAgents: 150_000,
     allowPrivateWebhooks: false,
   });
 });

@@ -8,6 +8,7 @@ import { isBuilt } from '../../scripts/build.mjs';
 import { ROOT } from '../../scripts/child.mjs';
 import { copyEmbeddedTemplate } from './embedded-template';
 import { freePort } from './ports';
+import { createDatabase } from './postgres';
 import { WASM_FLAGS } from './wasm-flags.mjs';
 
 export const INGEST_KEY = 'ingest-key-for-the-tests-only';
@@ -17,7 +18,7 @@ export const ADMIN_KEY = 'admin-key-for-the-tests-only';
 const NODE_FLAGS = process.env.VITEST || process.env.TEST_WORKER_INDEX ? WASM_FLAGS : [];
 
 export interface Options {
-  /** Without ROLLCALL_DATA_DIR or DATABASE_URL, the data is in a folder that goes when the process ends. */
+  /** Without ROLLCALL_DATA_DIR or DATABASE_URL, it gets a fresh database. An empty DATABASE_URL makes that the embedded one. */
   env?: Record<string, string | undefined>;
   args?: string[];
   /** Goes through `npm start`; then `env` must say where the data is. */
@@ -48,7 +49,9 @@ export async function spawnRollcall({ env = {}, args = [], npm = false }: Option
   const port = Number(env.PORT) || (await freePort());
   // A folder and settings of its own, so that a developer's .env and real database play no part.
   const cwd = mkdtempSync(join(tmpdir(), 'rollcall-server-'));
-  if (!env.DATABASE_URL && !env.ROLLCALL_DATA_DIR) await copyEmbeddedTemplate(join(cwd, '.rollcall'));
+  // Where the database is not the subject, PostgreSQL starts a server in half the time.
+  const shared = env.DATABASE_URL === undefined && !env.ROLLCALL_DATA_DIR && process.env.TEST_POSTGRES_URL;
+  if (!shared && !env.DATABASE_URL && !env.ROLLCALL_DATA_DIR) await copyEmbeddedTemplate(join(cwd, '.rollcall'));
   const inherited = Object.entries(process.env).filter(([name]) => !/^(ROLLCALL_|VITEST|TEST$|FORCE_COLOR)/.test(name));
   const child = spawn(
     npm ? 'npm' : process.execPath,
@@ -57,7 +60,7 @@ export async function spawnRollcall({ env = {}, args = [], npm = false }: Option
       cwd,
       env: {
         ...Object.fromEntries(inherited),
-        DATABASE_URL: '',
+        DATABASE_URL: shared ? await createDatabase(shared) : '',
         PORT: String(port),
         ...env,
       } as Options['env'] as NodeJS.ProcessEnv,

@@ -16,6 +16,7 @@ export default async function setup(project: TestProject): Promise<() => Promise
   if (!server && process.env.CI) throw new Error('CI must test on PostgreSQL, but initdb and postgres were not found.');
   const scratch = mkdtempSync(join(tmpdir(), 'rollcall-test-'));
   project.provide('postgresUrl', server?.url ?? null);
+  process.env.TEST_POSTGRES_URL = server?.url ?? '';
   project.provide('scratch', scratch);
   return async () => {
     if (!server)

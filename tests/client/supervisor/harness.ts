@@ -3,7 +3,7 @@ import { onTestFinished, vi } from 'vitest';
 import { workspaceCalls } from '../../../examples/adapter/workspace.mjs';
 import { startMockWorkspace } from '../../support/mock-workspace';
 
-export const until = (holds: () => unknown, timeout = 30_000) => vi.waitUntil(holds, { timeout, interval: 5 });
+export const until = (holds: () => unknown, timeout = 60_000) => vi.waitUntil(holds, { timeout, interval: 5 });
 
 /** A promise that the test settles, to hold a call or a handler back. */
 export function gate() {

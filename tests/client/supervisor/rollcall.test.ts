@@ -51,6 +51,8 @@ test('200 adapters come back from a restart and 429s, lose and double nothing, a
   const messages = [workspace.postMessage('before')];
   const fleet = Array.from({ length: 200 }, (_, n) => startAdapter(workspace, `agent-${n}`, 5000));
   await until(() => fleet.every((adapter) => adapter.messages.length));
+  // What is there at an adapter's first poll is history to it.
+  await until(() => workspace.calls('controls').filter(({ after, status }) => !after && status === 200).length >= 200);
   const controls = [workspace.postControl('set_mode')];
   await until(() => fleet.every((adapter) => adapter.controls.length));
   await eventually(async () => (await read('agents')).counts.online).toBe(200);

@@ -1,0 +1,69 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from '@playwright/test';
+import { CLEAN_STOP, startDemo } from '../demo/running-demo';
+import { demoLink } from '../support/server';
+import { button, setUpAdmin } from './console';
+
+const FLAPPING = 'triage-12';
+
+// One server, since its history takes a while to make.
+test.describe.configure({ mode: 'serial' });
+
+let demo: Awaited<ReturnType<typeof startDemo>>;
+let from: string;
+let link: string;
+
+test.beforeAll(async () => {
+  from = new Date().toISOString();
+  demo = await startDemo({ DATABASE_URL: '' });
+  link = await demoLink(demo.server);
+});
+test.afterAll(() => demo?.server.stop('SIGKILL'));
+
+test('supervisors take over from the history with no outage', async () => {
+  const { call } = demo;
+  const rejoins = async () => (await call('events', { event: 'reconnect', from })).events;
+  await expect.poll(async () => (await rejoins()).length, { timeout: 60_000 }).toBeGreaterThan(15);
+
+  for (const { workspace_id, agent_id, instance_id, generation } of (await rejoins()).slice(0, 5)) {
+    const [last] = (await call('events', { workspace_id, agent_id, event: 'heartbeat', to: from, limit: '1' })).events;
+    expect(instance_id).toBe(last.instance_id);
+    expect(generation).toBeGreaterThan(last.generation);
+  }
+  expect((await call('outages', { from })).outages.filter(({ agent_id }) => agent_id !== FLAPPING)).toEqual([]);
+  const { counts } = await call('agents');
+  expect(counts).toMatchObject({ silent: 1, stopped: 2, unknown: 0 });
+  expect(counts.stuck).toBe((await call('agents', { flag: 'gave_up' })).total + 1);
+  expect((await call('agents', { flag: 'flapping' })).agents).toMatchObject([{ agent_id: FLAPPING }]);
+});
+
+test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {
+  const { server } = demo;
+  expect((await request.get(link)).status()).toBe(200);
+  for (let visit = 0; visit < 2; visit++) {
+    await page.goto(link, { waitUntil: 'commit' });
+    await expect(page).toHaveURL(`${server.url}/?env=demo`);
+  }
+  expect((await page.request.get(`${server.url}/api/v1/agents?env=demo`)).status()).toBe(200);
+  expect((await page.request.get(`${server.url}/api/v1/agents`)).status()).toBe(403);
+  await page.goto(`${server.url}/settings`);
+  await expect(page.getByText('Only an admin can manage keys')).toBeVisible();
+
+  await setUpAdmin(page, server);
+  await expect(button(page, 'Account: admin@example.com')).toBeVisible();
+});
+
+test('removing the demo ends its fleet for good', async () => {
+  const { server, call } = demo;
+  await call('demo', {}, 'DELETE');
+  // A fleet that lived on would send some twenty signals in this time.
+  await sleep(3000);
+  const week = { from: new Date(Date.now() - 7 * 86_400_000).toISOString() };
+  expect(await call('agents')).toMatchObject({ agents: [] });
+  expect(await call('events', week)).toMatchObject({ events: [] });
+  expect(await call('outages', week)).toMatchObject({ outages: [] });
+  expect((await call('recovery', week)).totals.operations.total).toBe(0);
+  expect(server.output()).toContain('The demo was removed');
+  expect(await server.stop()).toBe(0);
+  expect(server.output()).toMatch(CLEAN_STOP);
+});

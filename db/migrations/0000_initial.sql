@@ -515,7 +515,7 @@ CREATE INDEX "incidents_by_start" ON "incidents" USING btree ("env","started_at"
 CREATE UNIQUE INDEX "incidents_open" ON "incidents" USING btree ("env","kind","subject") WHERE resolved_at is null;--> statement-breakpoint
 CREATE INDEX "members_by_agent" ON "members" USING btree ("agent");--> statement-breakpoint
 CREATE INDEX "members_remaining" ON "members" USING btree ("incident") WHERE left_at is null;--> statement-breakpoint
-CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at");--> statement-breakpoint
+CREATE INDEX "outages_by_start" ON "outages" USING btree ("env","started_at","ended_at","agent","ending");--> statement-breakpoint
 CREATE INDEX "outages_by_end" ON "outages" USING btree ("env","ended_at");--> statement-breakpoint
 CREATE INDEX "stints_by_end" ON "stints" USING btree ("env","ended_at");--> statement-breakpoint
 CREATE INDEX "deliveries_by_channel" ON "deliveries" USING btree ("channel","id");--> statement-breakpoint

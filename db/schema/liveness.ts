@@ -64,7 +64,8 @@ export const outages = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.agent, table.startedAt] }),
-    index('outages_by_start').on(table.env, table.startedAt),
+    // With all that Recovery counts, which then reads no row.
+    index('outages_by_start').on(table.env, table.startedAt, table.endedAt, table.agent, table.ending),
     index('outages_by_end').on(table.env, table.endedAt),
   ],
 );

@@ -70,11 +70,14 @@ export const clearCommits = (db: Db, queuedSince = 0): Promise<void> =>
   clearAmong(db, sql`queued_at >= ${queuedSince}`);
 
 async function clearAmong(db: Db, among: SQL): Promise<void> {
+  const inDoubt = sql`needs where kind = 'commit' and cleared_at is null and starts_with(subject, 'id:') and ${among}`;
+  // Seldom any, and the statement below takes long to plan: it may look in every day's events.
+  if ((await rows(db, sql`select from ${inDoubt} limit 1`)).length === 0) return;
   await db.execute(sql`
     with proven as materialized (
       select id, (select min(time) from events e where e.operation_id = substr(subject, 4) and e.env = needs.env
                   and e.workspace_id = needs.workspace_id and e.wrote = 'committed') as time
-      from needs where kind = 'commit' and cleared_at is null and starts_with(subject, 'id:') and ${among})
+      from ${inDoubt})
     update needs set cleared_at = proven.time from proven where needs.id = proven.id and proven.time is not null`);
 }
 

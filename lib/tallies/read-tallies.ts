@@ -1,7 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { readHorizon } from '@/db/partitions';
 import { all, array, type Columns, type Db, equals, rows, unnest } from '@/db/sql';
-import { ALL_WORKSPACES, coverSlots, grainsOf, type Piece } from './grains';
+import { ceilTo, floorTo } from '@/lib/time';
+import { ALL_WORKSPACES, coverSlots, grainsOf, type Piece, QUARTER } from './grains';
 import type { Metric } from './keys';
 
 export interface TallyQuery {
@@ -35,12 +36,17 @@ export async function readTallies(
   db: Db,
   { env, metrics, edges, workspace_id, release, by }: TallyQuery,
 ): Promise<TallyRow[]> {
-  const pieces = coverSlots(
-    edges,
-    grainsOf(metrics.includes('named') ? 'named' : 'operation'),
+  const [rawFrom, grains] = [
     await readHorizon(db, 'events'),
+    grainsOf(metrics.includes('named') ? 'named' : 'operation'),
+  ];
+  // Most ranges end now, and then few events follow: it is quicker to count the last quarter whole and take those off.
+  const [lastStart = 0, end = 0] = edges.slice(-2);
+  const beyond = floorTo(end, QUARTER) >= Math.max(lastStart, rawFrom) ? ceilTo(end, QUARTER) : end;
+  const pieces = coverSlots([...edges.slice(0, -1), beyond], grains, rawFrom);
+  const raw = [...pieces.filter(({ grain }) => grain === 0), ...(beyond > end ? [{ from: end, to: beyond }] : [])].map(
+    ({ from, to }) => sql`(time >= ${from} and time < ${to})`,
   );
-  const raw = pieces.filter(({ grain }) => grain === 0).map(({ from, to }) => sql`(time >= ${from} and time < ${to})`);
   const wanted = array(metrics, 'text');
   const apart = by ? sql`coalesce(${sql.identifier(by)}, '')` : sql`''::text`;
   const inScope =
@@ -65,11 +71,12 @@ export async function readTallies(
             offset 0
           ) t
           union all
-          select time, ${apart}, split_part(tally, ':', 1), substr(tally, strpos(tally, ':') + 1), 1
+          select least(time, ${end - 1}), ${apart}, split_part(tally, ':', 1), substr(tally, strpos(tally, ':') + 1),
+            case when time < ${end} then 1 else -1 end
           from events cross join unnest(tallies) as tally
           where env = ${env} and (${sql.join([sql`false`, ...raw], sql` or `)}) and split_part(tally, ':', 1) = any(${wanted})
             and ${all(equals(sql`workspace_id`, workspace_id), equals(sql`release`, release))}
         ) counted
-        group by 1, 2, 3, 4`,
+        group by 1, 2, 3, 4 having sum(count) > 0`,
   );
 }

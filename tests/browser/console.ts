@@ -25,7 +25,13 @@ export const addresses = (folder: string, file: string) =>
     .sort();
 
 /** As on coming back to the tab: the page reads everything now, so the test need not wait for the next poll. */
-export const lookAgain = (page: Page) => page.evaluate(() => void window.dispatchEvent(new Event('visibilitychange')));
+export const lookAgain = (page: Page) =>
+  page
+    .evaluate(() => void window.dispatchEvent(new Event('visibilitychange')))
+    .catch((error) => {
+      // Its own poll came first, and sent it to another page.
+      if (!error.message.includes('Execution context was destroyed')) throw error;
+    });
 
 /** Chooses `text` in a filter that is searched by typing. */
 export async function pick(page: Page, label: string, text: string) {

@@ -26,7 +26,7 @@ describe('a reporter and a real Rollcall', () => {
       const headers = { authorization: `Bearer ${INGEST_KEY}` };
       const response = await fetch(`${rollcall.url}/api/v1/events`, { method: 'POST', headers, body });
       const reply = { status: response.status, body: await response.json() };
-      if (line === 'up') return reply;
+      if (line !== 'loses one reply') return reply;
       line = 'up';
       return 'reset';
     };

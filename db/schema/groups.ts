@@ -1,4 +1,4 @@
-import { integer, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
+import { doublePrecision, integer, jsonb, pgTable, text, unique } from 'drizzle-orm/pg-core';
 import { int8 } from '../columns';
 
 export const groups = pgTable(
@@ -24,6 +24,7 @@ export const groups = pgTable(
     stallMs: int8('stall_ms').notNull(),
     retireMs: int8('retire_ms'),
     maxRunMs: int8('max_run_ms'),
+    target: doublePrecision('target'),
     /** Of the rules that shape a member's history. 0 for the defaults. */
     rulesDigest: int8('rules_digest').notNull(),
   },

@@ -74,10 +74,10 @@ export function WorkspacesPage(): ReactNode {
         )}
       </Reading>
       <p className="max-w-3xl text-muted text-xs">
-        Failing: an agent is silent or running but offline, an item needs a person, or at least 5 operations failed and
-        they are at least 5% of all operations. Degraded: an agent is reconnecting or unstable, or at least 1% of
-        operations failed. An exhausted session open and its operation count as one failure. Caller errors and refused
-        requests do not count.
+        Failing: 10% of its agents are down and one of them pages (or ten times what their group’s target allows), a
+        pool is short, or at least 5 operations and 5% of all failed. Degraded: any agent is down or unstable, an item
+        needs a person, or 1% of operations failed. An exhausted session open and its operation count as one failure.
+        Caller errors and refused requests do not count.
       </p>
     </FilteredPage>
   );

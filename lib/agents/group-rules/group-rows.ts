@@ -63,5 +63,6 @@ export const DEFINITION: Columns<Definition> = {
   stall_ms: ['bigint', (group) => rulesOf(group).stallMs],
   retire_ms: ['bigint', (group) => rulesOf(group).retireMs],
   max_run_ms: ['bigint', ({ schedule }) => schedule?.max_run_s && schedule.max_run_s * SECOND],
+  target: ['float8', ({ target }) => target],
   rules_digest: ['bigint', (group) => digestOfRules(rulesOf(group))],
 };

@@ -85,7 +85,7 @@ export async function agentsAt(db: Db, now: number): Promise<SQL> {
       select *, case ${sql.join(cases, sql` `)} else 'online' end as state
       from agents left join (
         select id as group_id, name as group_name, owner, kind as group_kind, rules_digest as group_digest,
-          stall_ms, retire_ms, max_run_ms, run_due_at
+          stall_ms, retire_ms, max_run_ms, run_due_at, target as group_target
         from groups left join ${due} using (id)) g using (group_id)
       where last_signal_at is not null or listed_observed + coalesce(expect_grace_ms, 0) <= ${clock}
     ) judged

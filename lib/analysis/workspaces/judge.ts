@@ -8,6 +8,12 @@ const DEGRADED_SHARE = 0.01;
 const FAILING_SHARE = 0.05;
 /** One failure in a quiet workspace is a large share, and yet no pattern. */
 const FAILING_COUNT = 5;
+/** In percent, for agents whose group has none. */
+export const DEFAULT_TARGET = 99;
+/** Failing is this many times the share of agents that the target allows to be down. */
+const FAILING_BURN_RATE = 10;
+/** However low the target is. */
+const MAX_FAILING_PERCENT = 50;
 
 const figure = (count: number): string => count.toLocaleString('en-US');
 const some = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
@@ -21,12 +27,20 @@ function statusOfFailures(failures: number, tries: number): Status {
   return failures / tries >= DEGRADED_SHARE ? 'degraded' : 'healthy';
 }
 
+function statusOfAgents(evidence: Evidence): Status {
+  const { agents, target } = evidence;
+  // Rounded, because 100 - 99.8 is a little over 0.2.
+  const limit = Math.min(MAX_FAILING_PERCENT, Number((FAILING_BURN_RATE * (100 - target)).toFixed(6)));
+  const isOver = 100 * offlineOf(evidence) >= limit * countWith(agents, 'expected');
+  return isOver && countWith(agents, 'pages') > 0 ? 'failing' : 'degraded';
+}
+
 /**
  * A workspace is as bad as its worst reason. Nothing is weighed against anything else.
  * `paired` is how many of its exhausted opens are also among its faults.
  */
 export function judge(evidence: Evidence, paired: number): Judgement {
-  const { agents, unsteady, short_pools, needs, operations } = evidence;
+  const { agents, unsteady, short_pools, needs, operations, target } = evidence;
   const { exhausted, recovered } = evidence.session_opens;
   const [offline, faults] = [offlineOf(evidence), faultsOf(evidence)];
   const expected = some(countWith(agents, 'expected'), 'agent');
@@ -37,10 +51,10 @@ export function judge(evidence: Evidence, paired: number): Judgement {
   const note = (count: number, kind: ReasonKind, status: Status, text: string): void => {
     if (count > 0) reasons.push({ kind, status, text });
   };
-  const byAgents = countWith(agents, 'pages') > 0 ? 'failing' : 'degraded';
-  note(offline, 'offline', byAgents, `${figure(offline)} of ${expected} ${nameDown(agents)}`);
+  const against = target === DEFAULT_TARGET ? '' : `, against a target of ${target}%`;
+  note(offline, 'offline', statusOfAgents(evidence), `${figure(offline)} of ${expected} ${nameDown(agents)}${against}`);
   note(short_pools, 'short_pools', 'failing', `${some(short_pools, 'pool')} with too few agents online`);
-  note(needs, 'needs', 'failing', `${some(needs, 'item')} ${needs === 1 ? 'needs' : 'need'} a person`);
+  note(needs, 'needs', 'degraded', `${some(needs, 'item')} ${needs === 1 ? 'needs' : 'need'} a person`);
   note(faults, 'faults', byFailures, `${figure(faults)} of ${some(operations.total, 'operation')} failed`);
   note(exhausted, 'exhausted', byFailures, `${some(exhausted, 'session open')} exhausted`);
   note(unsteady, 'unsteady', 'degraded', `${some(unsteady, 'agent')} online but unstable`);

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, contains, type Db, equals, rows } from '@/db/sql';
 import { type Scope as AgentScope, agentInScope, groupInScope, isScoped } from '@/lib/agents/group-rules/scope';
-import { agentsAt } from '@/lib/agents/liveness/agent-view';
+import { agentsAt, hasTrait } from '@/lib/agents/liveness/agent-view';
 import { findShortPools } from '@/lib/agents/liveness/pools';
 import { countByState, STATES } from '@/lib/agents/liveness/states';
 import { CLASSES } from '@/lib/analysis/classify/vocabulary';
@@ -15,7 +15,7 @@ import { workspacesOf } from '@/lib/analysis/search/read-facets';
 import { groupBy, sum } from '@/lib/core/collections';
 import type { Range } from '@/lib/core/time';
 import { countPaired } from './count-paired';
-import { faultsOf, judge } from './judge';
+import { DEFAULT_TARGET, faultsOf, judge } from './judge';
 import type { Evidence, Workspace } from './replies';
 
 interface Scope extends Range, AgentScope {
@@ -30,6 +30,7 @@ const agentCount = z.object({
   state: z.enum(STATES),
   count: z.number(),
   unsteady: z.number(),
+  target: z.number().nullable(),
 });
 type AgentCount = z.infer<typeof agentCount>;
 
@@ -54,7 +55,9 @@ export async function readWorkspaces(db: Db, scope: Scope, now: number): Promise
     rows(
       db,
       agentCount,
-      sql`select workspace_id, state, count(*), count(*) filter (where healthy = 0) as unsteady from ${judged}
+      sql`select workspace_id, state, count(*), count(*) filter (where healthy = 0) as unsteady,
+            max(coalesce(group_target, ${DEFAULT_TARGET})) filter (where ${hasTrait('down')}) as target
+          from ${judged}
           where env = ${env} and ${all(named, equals(sql`release`, release), agentInScope(env, scope))} group by 1, 2`,
     ),
     readRollups(db, {
@@ -90,7 +93,9 @@ function toEvidence(
 ): Evidence {
   const failed = rollups.filter(({ metric }) => metric === 'failure');
   const byClass = groupBy(failed, ({ key }) => parseFailureKey(key).class);
+  const targets = agents.flatMap(({ target }) => target ?? []);
   return {
+    target: targets.length > 0 ? Math.max(...targets) : DEFAULT_TARGET,
     agents: countByState(agents),
     unsteady: sum(agents, ({ unsteady }) => unsteady),
     ...open,

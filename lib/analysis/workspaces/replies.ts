@@ -11,6 +11,8 @@ const evidence = z.object({
   agents: z.record(z.enum(STATES), count),
   /** Online agents with a flag that puts that in doubt. */
   unsteady: count,
+  /** In percent: the highest availability target among the agents that are down. 99 stands in for none. */
+  target: z.number(),
   /** Pools with members here that are short. */
   short_pools: count,
   needs: count,

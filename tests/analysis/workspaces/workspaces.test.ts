@@ -1,5 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { beforeEach, expect, test } from 'vitest';
+import { definition } from '@/lib/agents/group-rules/definition';
+import { saveGroup } from '@/lib/agents/groups/save-group';
 import { listWorkspaces, workspacesQuery } from '@/lib/analysis/workspaces/list-workspaces';
 import { readWorkspace, workspaceQuery } from '@/lib/analysis/workspaces/read-workspace';
 import { workspaceDetail, workspaceList } from '@/lib/analysis/workspaces/replies';
@@ -46,13 +48,13 @@ describeDb('workspaces', (context) => {
     const { workspaces, counts } = await list();
     expect(workspaces.map(({ workspace_id, status, reasons }) => [workspace_id, status, reasons[0].text])).toEqual([
       ['f-down', 'failing', '1 of 2 agents offline'],
-      ['e-waiting', 'failing', '1 item needs a person'],
       ['d-buggy', 'failing', '5 of 5 operations failed'],
       ['c-shaky', 'degraded', '1 of 1 agent offline'],
+      ['e-waiting', 'degraded', '1 item needs a person'],
       ['b-quiet', 'unknown', 'No agent is running, and no operation was reported'],
       ['a-well', 'healthy', '1 agent online'],
     ]);
-    expect(counts).toEqual({ failing: 3, degraded: 1, unknown: 1, healthy: 1 });
+    expect(counts).toEqual({ failing: 2, degraded: 2, unknown: 1, healthy: 1 });
   });
 
   test('callers’ mistakes and the host’s refusals leave it healthy, and do not hide a fault', async () => {
@@ -75,6 +77,33 @@ describeDb('workspaces', (context) => {
   ])('%i faults beside %i successes is %s', async (faults, successes, status) => {
     await fleet.send([...times(faults, 'rejected', RESET), ...times(successes, 'success')]);
     expect(await verdict()).toEqual([status, `${faults} of ${faults + successes} operations failed`]);
+  });
+
+  test.each([
+    [1, 33, undefined, 'degraded', ''],
+    [1, 11, undefined, 'degraded', ''],
+    [1, 10, undefined, 'failing', ''],
+    [1, 50, 99.8, 'failing', ', against a target of 99.8%'],
+    [1, 51, 99.8, 'degraded', ', against a target of 99.8%'],
+    [2, 5, 80, 'degraded', ', against a target of 80%'],
+    [2, 4, 80, 'failing', ', against a target of 80%'],
+  ])('%i of %i agents down with the target %s is %s', async (down, all, target, status, against) => {
+    const save = (agent_id: string, target?: number) =>
+      saveGroup(
+        fleet.db,
+        fleet.env,
+        agent_id,
+        definition.parse({ match: { agent_id: `${agent_id}*` }, target }),
+        fleet.now(),
+      );
+    await save('down', target);
+    await save('up', 99.999);
+    await fleet.send(
+      Array.from({ length: all }, (_, n) =>
+        beat(0, n < down ? { agent_id: `down${n}`, stopping: true, exit_code: 1 } : { agent_id: `up${n}` }),
+      ),
+    );
+    expect(await verdict()).toEqual([status, `${down} of ${all} agents offline${against}`]);
   });
 
   test('an exhausted open and its operation are one failure, and an open alone is one too', async () => {

@@ -5,15 +5,7 @@ import { DEFAULT_ENV } from '@/components/data/url';
 import { useFacets } from '@/components/shared/filters/use-facets';
 import { Select } from '@/components/ui/select';
 import type { Caller } from '@/lib/access/auth/caller';
-
-/** Where to go from a page about one thing. */
-const LIST_OF: Record<string, string> = {
-  '/agent': '/',
-  '/incident': '/incidents',
-  '/workspace': '/workspaces',
-  '/failure': '/failures',
-  '/operation': '/needs',
-};
+import { pageAt } from './tabs';
 
 export function EnvSwitcher({ caller }: { caller: Caller }): ReactNode {
   const env = useEnv();
@@ -28,7 +20,7 @@ export function EnvSwitcher({ caller }: { caller: Caller }): ReactNode {
       value={env}
       onFocus={() => refetch()}
       // Filters and agents belong to one environment, so they are left behind.
-      onChange={(event) => router.push(href(LIST_OF[path] ?? path, { env: event.target.value }))}
+      onChange={(event) => router.push(href(pageAt(path)?.href ?? path, { env: event.target.value }))}
       className="max-w-32 sm:max-w-44"
     >
       {[...new Set([...allowed, env])].map((name) => (

@@ -1,40 +1,12 @@
 import clsx from 'clsx';
-import { usePathname } from 'next/navigation';
-import { Fragment, type ReactNode } from 'react';
+import { usePathname, useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { formatCount } from '@/components/data/format';
 import { useOpenIncidents } from '@/components/features/incidents/use-open-incidents';
 import { Badge } from '@/components/ui/badge';
 import { ScrollingRow } from './scrolling-row';
-
-interface Entry {
-  name: string;
-  href: string;
-  /** The other pages that belong to it. */
-  also?: string[];
-}
-
-const GROUPS: Record<string, Entry[]> = {
-  now: [
-    { name: 'Fleet', href: '/', also: ['/agent', '/groups', '/group'] },
-    { name: 'Incidents', href: '/incidents', also: ['/incident', '/mutes'] },
-    { name: 'Needs a person', href: '/needs', also: ['/operation'] },
-  ],
-  investigate: [
-    { name: 'Workspaces', href: '/workspaces', also: ['/workspace'] },
-    { name: 'Failures', href: '/failures', also: ['/failure'] },
-    { name: 'Outages', href: '/outages' },
-    { name: 'Events', href: '/events' },
-  ],
-  review: [
-    { name: 'Recovery', href: '/recovery' },
-    { name: 'Releases', href: '/releases' },
-  ],
-  setUp: [
-    { name: 'Connect', href: '/connect' },
-    { name: 'Settings', href: '/settings' },
-  ],
-};
+import { carriedTo, pageAt, TABS } from './tabs';
 
 function OpenCount(): ReactNode {
   const open = useOpenIncidents().data?.incidents ?? [];
@@ -47,36 +19,56 @@ function OpenCount(): ReactNode {
   );
 }
 
-function Tab({ entry: { name, href, also }, section }: { entry: Entry; section: string }): ReactNode {
-  const current = section === href || also?.includes(section);
-  return (
-    <EnvLink
-      href={href}
-      aria-current={current ? 'page' : undefined}
-      className={clsx('px-1.5 font-medium -outline-offset-2 sm:px-2.5', !current && 'text-muted hover:text-fg')}
-    >
-      <span className={clsx('flex gap-1.5 border-b-2 pt-1.5 pb-2.5', current ? 'border-fg' : 'border-transparent')}>
-        {name} {href === '/incidents' && <OpenCount />}
-      </span>
-    </EnvLink>
-  );
-}
-
-/** One row of tabs in groups, the most urgent first, which scrolls sideways when they do not fit. */
+/** The tabs, and under them the pages of the current one. Each row scrolls sideways when it does not fit. */
 export function Nav(): ReactNode {
-  const section = `/${usePathname().split('/')[1]}`;
+  const path = usePathname();
+  const search = useSearchParams();
+  const here = pageAt(path);
+  const current = TABS.find(({ pages }) => here && pages.includes(here));
   return (
-    <nav aria-label="Main" className="gutter">
-      <ScrollingRow current={section}>
-        {Object.entries(GROUPS).map(([group, entries], place) => (
-          <Fragment key={group}>
-            {place > 0 && <span aria-hidden className="mx-1.5 mt-2 h-4 shrink-0 border-line-strong border-l" />}
-            {entries.map((entry) => (
-              <Tab key={entry.href} entry={entry} section={section} />
+    <>
+      <nav aria-label="Main" className="gutter">
+        <ScrollingRow current={path}>
+          {TABS.map((tab) => (
+            <EnvLink
+              key={tab.name}
+              href={tab.pages[0].href}
+              params={carriedTo(tab.pages[0], path, search)}
+              aria-current={tab === current || undefined}
+              className={clsx(
+                'px-1.5 font-medium -outline-offset-2 max-sm:grow sm:px-2.5',
+                tab !== current && 'text-muted hover:text-fg',
+              )}
+            >
+              <span
+                className={clsx(
+                  'flex justify-center gap-1 border-b-2 pt-1.5 pb-2 sm:gap-1.5',
+                  tab === current ? 'border-fg' : 'border-transparent',
+                )}
+              >
+                {tab.name} {tab.name === 'Incidents' && <OpenCount />}
+              </span>
+            </EnvLink>
+          ))}
+        </ScrollingRow>
+      </nav>
+      {current && current.pages.length > 1 && (
+        <nav aria-label={current.name} className="gutter border-t">
+          <ScrollingRow current={path}>
+            {current.pages.map((page) => (
+              <EnvLink
+                key={page.href}
+                href={page.href}
+                params={carriedTo(page, path, search)}
+                aria-current={page === here ? 'page' : undefined}
+                className="my-1 flex h-7 items-center rounded-md px-1.5 font-medium text-muted -outline-offset-2 hover:text-fg aria-[current]:bg-subtle aria-[current]:text-fg sm:px-2.5"
+              >
+                {page.name}
+              </EnvLink>
             ))}
-          </Fragment>
-        ))}
-      </ScrollingRow>
-    </nav>
+          </ScrollingRow>
+        </nav>
+      )}
+    </>
   );
 }

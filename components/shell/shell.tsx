@@ -49,7 +49,7 @@ function Frame({ caller, children }: { caller: Caller; children: ReactNode }): R
         </header>
         <StaleBanner />
         {/* Keyed, so that no selection or new key carries over into another environment. */}
-        <main key={env} id="content" tabIndex={-1} className="gutter grid grid-cols-1 gap-4 pt-6 pb-20 outline-none">
+        <main key={env} id="content" tabIndex={-1} className="gutter grid grid-cols-1 gap-4 pt-4 pb-20 outline-none">
           {children}
         </main>
       </div>

@@ -55,7 +55,8 @@ test('an agent that is refused, recovers and dies is shown as each in turn', asy
   await test.step('the workspace accepts it again', async () => {
     workspaceStatus = 204;
     await expect(page.getByRole('region', { name: 'Verdict' })).toContainText('Online');
-    await visit('Recovery');
+    await visit('Review');
+    await page.getByRole('navigation', { name: 'Review' }).getByRole('link', { name: 'Recovery' }).click();
     const chart = page.getByRole('region', { name: 'Outages by ending' });
     await expect(chart.getByRole('link', { name: /^1 recovered outage/ })).toBeVisible();
     await expect(chart.locator('rect[data-series="Recovered"]')).toHaveCount(1);

@@ -9,7 +9,6 @@ import { Card } from '@/components/ui/card';
 import { Failed, Loading } from '@/components/ui/states';
 import { AgentsSection } from './agents-section';
 import { FleetHeadline } from './fleet-headline';
-import { FleetNav } from './fleet-nav';
 import { useAgentPages } from './use-agent-pages';
 import { isFiltered, useFilters } from './use-filters';
 
@@ -25,7 +24,6 @@ export function FleetPage({ publicUrl }: { publicUrl: string }): ReactNode {
   if (fleet && !populated && !welcoming) setWelcoming(true);
   return (
     <>
-      <FleetNav />
       {/* Side by side where there is room, so that an incident that opens moves no row under the pointer. */}
       <div className="grid grid-cols-1 gap-x-6 gap-y-3 lg:auto-cols-[26rem] lg:grid-flow-col">
         <FleetHeadline

@@ -3,7 +3,6 @@
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/data/use-api';
-import { FleetNav } from '@/components/features/fleet/fleet-nav';
 import { PageHeader } from '@/components/ui/page-header';
 import { Loaded } from '@/components/ui/states';
 import type { GroupList } from '@/lib/agents/groups/replies';
@@ -20,7 +19,6 @@ export function EditGroupPage(): ReactNode {
   }
   return (
     <>
-      <FleetNav />
       <PageHeader title={name ? `Edit ${name}` : 'New group'} />
       <Loaded query={query}>{show}</Loaded>
     </>

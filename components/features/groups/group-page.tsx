@@ -3,7 +3,6 @@
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/data/use-api';
-import { FleetNav } from '@/components/features/fleet/fleet-nav';
 import { useFleetStatus } from '@/components/shared/status/fleet-status';
 import { StatusHeading } from '@/components/shared/status/status-heading';
 import { Card } from '@/components/ui/card';
@@ -27,7 +26,6 @@ export function GroupPage(): ReactNode {
   if (!group) {
     return (
       <>
-        <FleetNav />
         <PageHeader title={name || 'Group'} />
         <Card>
           <Loaded query={query}>{() => <NoSuchGroup />}</Loaded>
@@ -38,7 +36,6 @@ export function GroupPage(): ReactNode {
   const { tone, Icon, words, rest } = judgeGroup(group);
   return (
     <>
-      <FleetNav />
       <StatusHeading tone={tone} Icon={Icon} title={name} actions={<GroupActions name={name} />}>
         {stale && 'Last known: '}
         <span className="font-medium text-fg">{words}.</span> {rest && `${rest}.`}{' '}

@@ -6,7 +6,6 @@ import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
-import { FleetNav } from '@/components/features/fleet/fleet-nav';
 import { listCounts } from '@/components/shared/status/headline';
 import { TONE_TEXT } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
@@ -105,7 +104,6 @@ export function GroupsPage(): ReactNode {
   );
   return (
     <>
-      <FleetNav />
       <PageHeader
         title="Groups"
         description="A group says who owns some agents, and what is expected of them."

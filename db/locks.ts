@@ -15,6 +15,7 @@ type Work =
   | 'encryption'
   | 'regroup'
   | 'groups'
+  | 'newAgents'
   | 'audit';
 
 const lockOf = (work: Work): SQL => sql`hashtext(${`rollcall_${work}`})`;

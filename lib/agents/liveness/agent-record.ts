@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { shareLock } from '@/db/locks';
+import { shareLock, takeLock } from '@/db/locks';
 import { type Columns, type Db, rows, unnest } from '@/db/sql';
 import { type AgentState, newAgentState } from './agent-state';
 import { catchUp } from './fast-path';
@@ -85,15 +85,21 @@ export async function lockWhere(tx: Db, tail: SQL): Promise<LockedAgent[]> {
   );
 }
 
-/** A condition on `agents`. The subquery keeps it to one index look-up a name, where the planner might scan the fleet. */
-const named = (names: readonly AgentName[]): SQL =>
-  sql`id = any(array(
-        select (select id from agents a where (a.env, a.workspace_id, a.agent_id) = (n.env, n.workspace_id, n.agent_id))
-        from ${unnest('n', names, NAME)}))`;
+/** Null for a new agent. As a subquery it is one index look-up a name, where the planner might scan the fleet. */
+const ID_OF_N = sql`(select id from agents a where (a.env, a.workspace_id, a.agent_id) = (n.env, n.workspace_id, n.agent_id))`;
+const idsOf = (names: readonly AgentName[]): SQL => sql`array(select ${ID_OF_N} from ${unnest('n', names, NAME)})`;
 
 /** Locks those of the agents that exist, in order of id so that replicas do not deadlock. */
 export const lockAgents = (tx: Db, names: readonly AgentName[]): Promise<LockedAgent[]> =>
-  lockWhere(tx, sql`agents where ${named(names)} order by id for update`);
+  lockWhere(tx, sql`agents where id = any(${idsOf(names)}) order by id for update`);
+
+/** Locks none if one is new: a commit that held rows while it waited for its turn to add agents could deadlock. */
+const lockAllOrNone = (tx: Db, names: readonly AgentName[]): Promise<LockedAgent[]> =>
+  lockWhere(
+    tx,
+    sql`agents where id = any((select ids from (select ${idsOf(names)} as ids offset 0) found
+          where array_position(ids, null) is null)::bigint[]) order by id for update`,
+  );
 
 /** Leaves out the new agents that would take their environment past `limit`, stopped and retired ones not counted. */
 export async function lockOrCreateAgents(
@@ -106,8 +112,7 @@ export async function lockOrCreateAgents(
   const locked = new Map<string, LockedAgent>();
   const create = (db: Db, missing: readonly AgentName[]): Promise<LockedAgent[]> =>
     createAgents(db, missing, limit, now);
-  // The second look is for those that another transaction created meanwhile.
-  for (const find of [lockAgents, create, lockAgents]) {
+  for (const find of [lockAllOrNone, create, lockAgents]) {
     if (wanted.size === 0) break;
     for (const agent of await find(tx, [...wanted.values()])) {
       locked.set(keyOf(agent), agent);
@@ -118,11 +123,13 @@ export async function lockOrCreateAgents(
 }
 
 async function createAgents(tx: Db, names: readonly AgentName[], limit: number, now: number): Promise<LockedAgent[]> {
+  // One commit at a time, or each would take the same room.
+  await takeLock(tx, 'newAgents');
   // Ids only grow, so the last one tells cheaply that there is no need to count.
   const created = await rows(
     tx,
     namedRow,
-    sql`with n as (select * from ${unnest('n', names, NAME)}),
+    sql`with n as (select * from ${unnest('n', names, NAME)} where ${ID_OF_N} is null),
         rooms as materialized (
           select env, ${limit}::int - case when coalesce((select max(id) from agents), 0) <= ${limit - names.length} then 0
             else (select count(*) from agents a left join groups g on g.id = a.group_id

@@ -12,7 +12,7 @@ import { storeEvents } from './store-events';
 
 /**
  * Stores a batch in a fixed number of statements.
- * Locks are always taken in this order: agents, identities, releases, failure groups, needs, rollups.
+ * Locks are always taken in this order: new agents, agents, identities, releases, failure groups, needs, rollups.
  */
 export async function storeEntries(
   tx: Db,

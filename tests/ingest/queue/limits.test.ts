@@ -1,7 +1,10 @@
+import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
+import { lockOrCreateAgents } from '@/lib/agents/liveness/agent-record';
 import { createBudget } from '@/lib/ingest/queue/budget';
 import { describeDb } from '@/tests/support/databases';
 import { beat, openFleet, retry } from '@/tests/support/fleet';
+import { rows } from '@/tests/support/rows';
 
 test('a full budget refuses the key that filled it, and no other', () => {
   const budget = createBudget(100);
@@ -53,5 +56,23 @@ describeDb('a flood of new agent ids', (context) => {
 
     await fleet.retire('a0');
     expect(await fleet.send(flood(10, 2))).toMatchObject({ accepted: 1, rejected: [{ index: 1 }] });
+  });
+
+  test('fills the limit exactly when replicas add agents at once, some of them the same', async () => {
+    const db = await context.open();
+    const names = (from: number) =>
+      Array.from({ length: 20 }, (_, n) => ({ env: 'production', workspace_id: 'w', agent_id: `a${from + n}` }));
+    const found = await Promise.all(
+      [0, 10, 20, 30, 40, 50].map((from) =>
+        db.transaction(async (tx) => {
+          const agents = await lockOrCreateAgents(tx, names(from), 45, 0);
+          // Stands for the rest of the commit, during which no other sees the new rows.
+          await tx.execute(sql`select pg_sleep(0.02)`);
+          return [...agents.keys()];
+        }),
+      ),
+    );
+    expect(new Set(found.flat()).size).toBe(45);
+    expect([...(await rows(db, sql`select count(*) from agents`))]).toEqual([{ count: 45 }]);
   });
 });

@@ -2,9 +2,9 @@ import type { Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip, type Zlib } from 'node:zlib';
 import { DecodeStream, getEncoding } from 'encoding-sniffer';
 import isGzip from 'is-gzip';
-import { ZSTDDecoder } from 'zstddec';
 import { Problem } from '@/lib/core/api/problem';
 import { quote } from '@/lib/core/text/refusal';
+import { unzstd } from './zstd';
 
 /** UTF-8, unless a byte order mark says otherwise. Nothing is guessed. */
 const ENCODING = { transportLayerEncodingLabel: 'utf-8', maxBytes: 3 };
@@ -34,15 +34,6 @@ async function* readThrough(stream: Transform & Zlib, bytes: Buffer): AsyncGener
 const unzip: Decompress = (bytes) => readThrough(createUnzip({ chunkSize: 64 * 1024 }), bytes);
 const unbrotli: Decompress = (bytes) => readThrough(createBrotliDecompress({ chunkSize: 64 * 1024 }), bytes);
 const unzipIfGzip: Decompress = (bytes, limit) => (isGzip(bytes) ? unzip(bytes, limit) : null);
-
-async function* unzstd(bytes: Buffer, limit: number): AsyncGenerator<Uint8Array> {
-  const decoder = new ZSTDDecoder();
-  await decoder.init();
-  const output = decoder.decode(bytes, limit);
-  // It gives nothing in both cases, and does not say which.
-  if (output.length === 0) throw new Problem(413, 'The zstd body is too large after decompression, or is damaged.');
-  yield output;
-}
 
 const DECOMPRESSORS = new Map<string, Decompress>([
   // Not every sender names its gzip, and a proxy may leave the name on a body that it has unzipped.

@@ -110,6 +110,17 @@ test.each<[string, (text: string) => Buffer]>([
   await expect(read(Buffer.concat([padded, pack(lines[1])]), encoding)).rejects.toThrow('other data follows');
 });
 
+test.each([
+  ['does not start as zstd', Buffer.from(lines[0])],
+  ['cut short', zstd(lines[0]).subarray(0, -9)],
+  ['other data follows', Buffer.concat([zstd(lines[0]), Buffer.from(lines[1])])],
+  // A frame that promises a checksum, and a block of a kind that does not exist.
+  ['checksum is wrong', Buffer.concat([zstd(lines[0]).fill(4, 4, 5), Buffer.alloc(4)])],
+  ['not valid', zstd(lines[0]).fill(7, 6, 7)],
+])('damaged zstd gets a 400 with the cause: %s', async (cause, body) => {
+  await expect(read(body, 'zstd')).rejects.toMatchObject({ status: 400, message: expect.stringContaining(cause) });
+});
+
 test('a wrong label of gzip costs nothing, even beside bytes that are not UTF-8', async () => {
   expect((await read(Buffer.from(lines.join('\n'), 'latin1'), 'gzip')).entries).toHaveLength(2);
 });

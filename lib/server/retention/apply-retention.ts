@@ -11,6 +11,7 @@ import type { Settings } from '@/lib/core/settings';
 import { DAY, floorTo, HOUR, iso } from '@/lib/core/time';
 import { RHYTHM_WINDOW } from '@/lib/ingest/senders/rhythm';
 import { expiredIdentities } from '@/lib/ingest/store/claim-identities';
+import { startSteps } from './steps';
 
 /** Keeps a day a little longer than ingest accepts events for it, so that none is stored into a day that is going. */
 const GRACE = HOUR;
@@ -32,77 +33,72 @@ export async function applyRetention(
   now: number,
 ): Promise<void> {
   const cutoff = (days: number): number => floorTo(now - days * DAY - GRACE, DAY);
-  await expireReports(db, now);
-  await dropPartitions(db, 'signals', cutoff(heartbeatDays));
-  await reviewMissed(db, now);
-  await dropPartitions(db, 'events', cutoff(eventDays));
+  const { step, finish } = startSteps(db);
+  const remove = (table: string, condition: SQL): Promise<void> => step(table, () => deleteWhere(db, table, condition));
+  await step('report handles', () => expireReports(db, now));
+  await step('signals', () => dropPartitions(db, 'signals', cutoff(heartbeatDays)));
+  // One step, so that no event goes before it has been reviewed.
+  await step('events', async () => {
+    await reviewMissed(db, now);
+    await dropPartitions(db, 'events', cutoff(eventDays));
+  });
 
   const horizon = await readHorizon(db, 'signals');
-  await deleteWhere(db, 'profiles', sql`day < ${horizon}`);
+  await remove('profiles', sql`day < ${horizon}`);
   // Each agent's last checkpoint before the horizon is where a replay of its oldest signals starts.
-  await deleteWhere(
-    db,
+  await remove(
     'checkpoints',
     sql`through < ${horizon} and exists (select from checkpoints later
           where later.agent = checkpoints.agent and later.through > checkpoints.through and later.through < ${horizon})`,
   );
   for (const ofSignal of [true, false]) {
     const before = cutoff(ofSignal ? heartbeatDays : eventDays);
-    await deleteWhere(db, 'identities', expiredIdentities(ofSignal, before, now));
+    await remove('identities', expiredIdentities(ofSignal, before, now));
     // A sender whose clock is years ahead would otherwise leave a row for each event, for as many years.
-    await deleteWhere(
-      db,
-      'identities',
-      sql`of_signal = ${ofSignal} and sent_time > ${now} and stored_time < ${before}`,
-    );
+    await remove('identities', sql`of_signal = ${ofSignal} and sent_time > ${now} and stored_time < ${before}`);
   }
-  await deleteWhere(db, 'outages', sql`ended_at < ${cutoff(historyDays)}`);
-  await deleteWhere(db, 'raw_outages', sql`ended_at < ${cutoff(historyDays)}`);
-  await deleteWhere(db, 'release_intervals', sql`ended_at < ${cutoff(historyDays)}`);
-  await deleteWhere(
-    db,
+  await remove('outages', sql`ended_at < ${cutoff(historyDays)}`);
+  await remove('raw_outages', sql`ended_at < ${cutoff(historyDays)}`);
+  await remove('release_intervals', sql`ended_at < ${cutoff(historyDays)}`);
+  await remove(
     'needs',
     sql`not ${IS_OPEN} and greatest(latest_at, cleared_at, settled_at) < ${cutoff(Math.max(eventDays, historyDays))}`,
   );
-  await deleteWhere(db, 'recovery_lists', sql`time < ${cutoff(Math.max(eventDays, historyDays))}`);
-  await deleteWhere(db, 'occurrences', sql`last_seen_at < ${cutoff(Math.max(eventDays, historyDays))}`);
-  await deleteWhere(
-    db,
+  await remove('recovery_lists', sql`time < ${cutoff(Math.max(eventDays, historyDays))}`);
+  await remove('occurrences', sql`last_seen_at < ${cutoff(Math.max(eventDays, historyDays))}`);
+  await remove(
     'failure_groups',
     sql`not exists (select from occurrences s where (s.env, s.fingerprint) = (failure_groups.env, coalesce(merged_into, failure_groups.fingerprint)))`,
   );
-  await deleteWhere(db, 'failed_invocations', sql`start < ${cutoff(Math.max(eventDays, historyDays))}`);
-  await deleteWhere(db, 'reports', sql`expires_at < ${cutoff(eventDays)}`);
+  await remove('failed_invocations', sql`start < ${cutoff(Math.max(eventDays, historyDays))}`);
+  await remove('reports', sql`expires_at < ${cutoff(eventDays)}`);
   // The others go with their incidents, so that an agent's page can always say who was told.
-  await deleteWhere(db, 'deliveries', sql`incident is null and finished_at < ${cutoff(eventDays)}`);
-  await deleteWhere(db, 'delivery_tries', sql`time < ${cutoff(eventDays)}`);
-  await deleteWhere(db, 'incidents', sql`resolved_at < ${cutoff(historyDays)}`);
-  await deleteWhere(
-    db,
+  await remove('deliveries', sql`incident is null and finished_at < ${cutoff(eventDays)}`);
+  await remove('delivery_tries', sql`time < ${cutoff(eventDays)}`);
+  await remove('incidents', sql`resolved_at < ${cutoff(historyDays)}`);
+  await remove(
     'channels',
     sql`deleted_at is not null and not exists (select from deliveries where channel = channels.id)`,
   );
-  await forgetAgents(db, cutoff(historyDays), now);
-  await deleteWhere(db, 'refusals', sql`refused_at < ${cutoff(LEAST_SENDER_DAYS)}`);
-  await deleteWhere(db, 'mutes', sql`ends_at < ${cutoff(historyDays)}`);
-  await deleteWhere(db, 'audit_log', sql`at < ${cutoff(historyDays)}`);
-  for (const table of ['invitations', 'links', 'sign_in_tries'])
-    await deleteWhere(db, table, sql`expires_at <= ${now}`);
-  for (const table of ['sessions', 'verifications'])
-    await deleteWhere(db, table, sql`expires_at <= ${iso(now)}::timestamptz`);
+  await step('agents', () => forgetAgents(db, cutoff(historyDays), now));
+  await remove('refusals', sql`refused_at < ${cutoff(LEAST_SENDER_DAYS)}`);
+  await remove('mutes', sql`ends_at < ${cutoff(historyDays)}`);
+  await remove('audit_log', sql`at < ${cutoff(historyDays)}`);
+  for (const table of ['invitations', 'links', 'sign_in_tries']) await remove(table, sql`expires_at <= ${now}`);
+  for (const table of ['sessions', 'verifications']) await remove(table, sql`expires_at <= ${iso(now)}::timestamptz`);
   // All resolutions together, so that they always agree.
-  await deleteWhere(db, 'rollups', sql`start < ${floorTo(cutoff(historyDays), COARSEST)}`);
-  await deleteWhere(db, 'gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
+  await remove('rollups', sql`start < ${floorTo(cutoff(historyDays), COARSEST)}`);
+  await remove('gaps', sql`ended_at < ${cutoff(Math.max(heartbeatDays, historyDays))}`);
 
-  await deleteWhere(db, 'senders', sql`last_heard_at < ${cutoff(Math.max(eventDays, LEAST_SENDER_DAYS))}`);
-  await deleteWhere(
-    db,
+  await remove('senders', sql`last_heard_at < ${cutoff(Math.max(eventDays, LEAST_SENDER_DAYS))}`);
+  await remove(
     'sender_hours',
     sql`start < (select last_heard_at from senders where id = sender) - ${RHYTHM_WINDOW}::bigint`,
   );
   for (const table of ['sender_rejections', 'agent_rejections'])
-    await deleteWhere(db, table, sql`last_at < ${cutoff(Math.min(eventDays, MOST_REJECTION_DAYS))}`);
-  await deleteWhere(db, 'releases', sql`first_seen_at < ${cutoff(Math.max(eventDays, historyDays))} and ${IS_UNNAMED}`);
+    await remove(table, sql`last_at < ${cutoff(Math.min(eventDays, MOST_REJECTION_DAYS))}`);
+  await remove('releases', sql`first_seen_at < ${cutoff(Math.max(eventDays, historyDays))} and ${IS_UNNAMED}`);
+  finish();
 }
 
 const countRow = z.object({ count: z.number() });

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { identities } from '@/db/schema/events';
 import { createChannel } from '@/lib/alerting/notifications/manage-channels';
@@ -30,6 +31,18 @@ describeOnBoth('retention', (context) => {
     await age(402);
     expect(await fleet.outages(day)).toMatchObject([{ ending: 'open' }]);
     expect(await fleet.agent()).toMatchObject({ state: 'silent', since: at(-450) });
+  });
+
+  test('steps that fail are named, and the steps after them still run', async () => {
+    const fleet = await openFleet(await context.open());
+    await fleet.send([beat(-1), retry(-1, true)]);
+    await fleet.db.execute(sql`alter table profiles rename to broken; alter table mutes drop column ends_at`);
+    const rollups = () => fleet.db.$count(sql`rollups`);
+    expect(await rollups()).toBeGreaterThan(0);
+    await expect(applyRetention(fleet.db, fleet.settings, fleet.now() + 420 * DAY * 1000)).rejects.toThrow(
+      /for profiles \(.*does not exist\), .*mutes \(.*ends_at/,
+    );
+    expect(await rollups()).toBe(0);
   });
 
   test('an identity is kept as long as its event could be sent again, and no longer', async () => {

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { knowsAll, listApplied, type Migration } from '@/db/migrate';
+import { checkApplied, listApplied, type Migration } from '@/db/migrate';
 import { listDays, type PartitionedTable } from '@/db/partitions';
 import { type Db, rows } from '@/db/sql';
 import { iso } from '@/lib/core/time';
@@ -52,12 +52,9 @@ export async function backUp(
   file: string,
   { known, now, signal }: { known: readonly Migration[]; now: number; signal?: AbortSignal },
 ): Promise<number> {
-  const migrations = await listApplied(db);
+  const migrations = await checkApplied(db, known);
   const tables = await listTables(db);
   if (migrations.length === 0) throw new Error('Rollcall has never run on this database');
-  if (!knowsAll(known, migrations)) {
-    throw new Error('a newer version of Rollcall has migrated the database. Back it up with that version');
-  }
   return db.transaction(
     async (tx) => {
       // Ahead of the first query, which takes the snapshot: a partition dropped after it would be missing from it.

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { CLIENT_FILES } from '@/lib/web/client-files';
+import manifest from '@/package.json' with { type: 'json' };
 import { serverForBlock } from '@/tests/support/in-process';
 import { hasProgram } from '@/tests/support/programs';
 import { buildClients, DOWNLOADS } from '../../scripts/build.mjs';
@@ -42,4 +43,8 @@ print(json.dumps({**package.metadata, "files": wheel.namelist()}))`;
   expect(found['Requires-Python']).toBe('>=3.9');
   const sources = readdirSync('python/rollcall').filter((file) => file !== '__pycache__');
   expect(found.files).toEqual(expect.arrayContaining(sources.map((file) => `rollcall/${file}`)));
+});
+
+test('the clients have the version of the server', () => {
+  expect(CLIENT_FILES.npm).toBe(`rollcall-client-${manifest.version}.tgz`);
 });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { statfs } from 'node:fs/promises';
 import { sql } from 'drizzle-orm';
-import type { EmbeddedClient } from './embedded-client';
+import type { EmbeddedConnection } from './embedded-client';
 import { temporaryErrorOf } from './errors';
 import type { Db } from './sql';
 
@@ -17,10 +17,13 @@ export async function readDisk(folder: string): Promise<Disk | null> {
   return blocks > 0 ? { free: bavail * bsize, size: blocks * bsize } : null;
 }
 
+/** Where the embedded database keeps its files. Undefined on PostgreSQL. */
+export const folderOf = (db: Db): string | undefined =>
+  (db as { $client?: Partial<EmbeddedConnection> }).$client?.folder;
+
 /** Null on PostgreSQL, which has no way to tell a client how much room it has. */
 export async function diskOf(db: Db): Promise<Disk | null> {
-  // Not `instanceof`: Next.js loads its own copy of the class.
-  const { folder } = (db as { $client?: Partial<EmbeddedClient> }).$client ?? {};
+  const folder = folderOf(db);
   return folder ? readDisk(folder) : null;
 }
 

@@ -1,8 +1,8 @@
-import { EmbeddedClient } from './embedded-client';
+import { folderOf } from './disk';
 import type { Db } from './sql';
 import { vacuumEmbedded } from './vacuum-embedded';
 
-const isEmbedded = (db: Db): boolean => '$client' in db && db.$client instanceof EmbeddedClient;
+const isEmbedded = (db: Db): boolean => folderOf(db) !== undefined;
 
 /** How many commits to run at once. With several, this process prepares one while PostgreSQL works on another. */
 export const concurrentCommits = (db: Db): number => (isEmbedded(db) ? 1 : 3);

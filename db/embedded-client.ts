@@ -3,22 +3,38 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readDisk } from './disk';
 import { EmbeddedThread } from './embedded-thread';
 import { temporaryErrorOf } from './errors';
+import { Queue, type Turn } from './queue';
+import type { Workload } from './workloads';
 
 type Query = (text: string, params?: unknown[], options?: { rowMode?: 'array' | 'object' }) => Promise<unknown>;
 
 export const embeddedFolder = (dataDir: string): string => join(dataDir, 'postgres');
 
-const LONGEST_WAIT_MS = 30_000;
+const ONE_CONNECTION = { atOnce: 1, mostWaiting: Number.POSITIVE_INFINITY, longestWaitMs: 30_000 };
+const RANKS: Record<Workload, number> = { ingest: 0, paging: 0, live: 1, general: 1, jobs: 2, heavy: 2 };
 const RESTART = { firstMs: 500, atMostMs: 30_000, forgetAfterMs: 60_000 };
 /** Two segments of the write-ahead log. With less, the database would only stop again. */
 const ROOM_TO_RESTART = 32 * 2 ** 20;
 
-/** As much of PGlite as Drizzle uses, run in a thread so that a query does not block requests. */
+/** With the SQLSTATE of a failed connection, so that callers treat both databases alike. */
+const busy = (): Error =>
+  Object.assign(new Error(`The embedded database was busy for ${ONE_CONNECTION.longestWaitMs / 1000} s.`), {
+    code: '08006',
+  });
+
+/** As much of PGlite as Drizzle uses. */
+export interface EmbeddedConnection {
+  folder: string;
+  query: Query;
+  transaction<Result>(work: (client: { query: Query }) => Promise<Result>): Promise<Result>;
+}
+
+/** Runs PGlite in a thread, so that a query does not block requests. */
 export class EmbeddedClient {
   readonly #closing = new AbortController();
   /** One that has stopped stays here, and refuses each statement with the cause, until the next one answers. */
   #thread: EmbeddedThread;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue(ONE_CONNECTION, busy);
   #supervising?: Promise<void>;
 
   constructor(readonly folder: string) {
@@ -31,15 +47,34 @@ export class EmbeddedClient {
     this.#supervising = this.#keepRunning(this.#closing.signal).catch(() => {});
   }
 
-  readonly query: Query = (...query) => this.#enqueue((run) => run(...query));
+  /** Each workload's statements wait by its rank. */
+  connectionFor(workload: Workload, signal?: AbortSignal): EmbeddedConnection {
+    const turn = { rank: RANKS[workload], signal };
+    return {
+      folder: this.folder,
+      query: (...query) => this.#enqueue((run) => run(...query), turn),
+      transaction: (work) => this.#transaction(work, turn),
+    };
+  }
 
-  transaction<Result>(work: (client: { query: Query }) => Promise<Result>): Promise<Result> {
+  async close(): Promise<void> {
+    this.#closing.abort();
+    // A thread that has already stopped has nothing to flush.
+    await this.#enqueue(() => this.#thread.ask('close'), { rank: Number.POSITIVE_INFINITY }).catch(() => {});
+    await this.#thread.stop('it is closed');
+    await this.#supervising;
+  }
+
+  #transaction<Result>(work: (client: { query: Query }) => Promise<Result>, turn: Turn): Promise<Result> {
     return this.#enqueue(async (run) => {
       let open = true;
       let last: Promise<unknown> = Promise.resolve();
       const query: Query = (...args) => {
         if (!open) return Promise.reject(new Error('The transaction has ended.'));
-        const result = last.then(() => run(...args));
+        const result = last.then(() => {
+          turn.signal?.throwIfAborted();
+          return run(...args);
+        });
         last = result.catch(() => {});
         return result;
       };
@@ -57,15 +92,7 @@ export class EmbeddedClient {
         await end('rollback').catch(() => {});
         throw error;
       }
-    });
-  }
-
-  async close(): Promise<void> {
-    this.#closing.abort();
-    // A thread that has already stopped has nothing to flush.
-    await this.#enqueue(() => this.#thread.ask('close')).catch(() => {});
-    await this.#thread.stop('it is closed');
-    await this.#supervising;
+    }, turn);
   }
 
   async #keepRunning(signal: AbortSignal): Promise<void> {
@@ -94,22 +121,11 @@ export class EmbeddedClient {
   }
 
   /** There is one connection, so statements and whole transactions wait in a queue. */
-  #enqueue<Result>(work: (run: Query) => Promise<Result>): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      let late = false;
-      const timer = setTimeout(() => {
-        late = true;
-        const message = `The embedded database was busy for ${LONGEST_WAIT_MS / 1000} s.`;
-        // The SQLSTATE of a failed connection, so that callers treat both databases alike.
-        reject(Object.assign(new Error(message), { code: '08006' }));
-      }, LONGEST_WAIT_MS);
-      this.#queue = this.#queue.then(() => {
-        clearTimeout(timer);
-        // Held to one thread: on the next, the rest of a transaction would be committed without its beginning.
-        const thread = this.#thread;
-        const run: Query = (text, params = [], options) => thread.ask({ text, params, rowMode: options?.rowMode });
-        return late ? undefined : work(run).then(resolve, reject);
-      });
-    });
+  #enqueue<Result>(work: (run: Query) => Promise<Result>, turn: Turn): Promise<Result> {
+    return this.#queue.run(() => {
+      // Held to one thread: on the next, the rest of a transaction would be committed without its beginning.
+      const thread = this.#thread;
+      return work((text, params = [], options) => thread.ask({ text, params, rowMode: options?.rowMode }));
+    }, turn);
   }
 }

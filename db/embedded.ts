@@ -5,6 +5,7 @@ import { describeFailure } from './errors';
 import { lockFolder } from './folder-lock';
 import { migrate } from './migrate';
 import type { Database } from './open';
+import { withWorkloads } from './workloads';
 
 export async function openEmbedded(dataDir: string, { migrated = true } = {}): Promise<Database> {
   let close: (() => Promise<void>) | undefined;
@@ -15,7 +16,7 @@ export async function openEmbedded(dataDir: string, { migrated = true } = {}): P
     const client = new EmbeddedClient(embeddedFolder(dataDir));
     let closing: Promise<void> | undefined;
     close = () => (closing ??= client.close().finally(unlock));
-    const db = drizzle({ client: client as unknown as PGlite });
+    const db = withWorkloads((...use) => drizzle({ client: client.connectionFor(...use) as unknown as PGlite }));
     // Either way a statement runs, so that a folder that cannot be opened is reported here.
     await (migrated ? migrate(db) : db.execute('select'));
     // Not before, and not for a backup or a restore: their statements may take any time.

@@ -6,7 +6,7 @@ import { type ApiError, read } from './request';
 import type { Params } from './url';
 
 export interface ApiOptions {
-  /** How often to poll; false reads once. */
+  /** How often to poll; false reads once, and again only after a 503. */
   everyMs?: number | false;
   enabled?: boolean;
   /** Keep polling in a hidden tab. */
@@ -15,9 +15,10 @@ export interface ApiOptions {
   keepPrevious?: boolean;
 }
 
+const RETRY_MS = 5 * SECOND;
+
 /** A failed read marks the whole page as out of date, so even a seldom one is tried again soon. */
-export const pollMs = (everyMs: number, error: Error | null): number =>
-  error ? Math.min(everyMs, 5 * SECOND) : everyMs;
+export const pollMs = (everyMs: number, error: Error | null): number => (error ? Math.min(everyMs, RETRY_MS) : everyMs);
 
 /** Reads share one beat, so that a headline and the list below it change together. */
 function untilNextBeat(answeredAt: number, everyMs: number): number {
@@ -37,10 +38,10 @@ export function useApi<Reply>(
     queryKey: ['api', env, url],
     queryFn: ({ signal }) => read<Reply>(url, signal),
     enabled,
-    refetchInterval: ({ state }) =>
-      everyMs &&
-      state.error?.status !== 400 &&
-      untilNextBeat(Math.max(state.dataUpdatedAt, state.errorUpdatedAt), pollMs(everyMs, state.error)),
+    refetchInterval: ({ state: { error, dataUpdatedAt, errorUpdatedAt } }) => {
+      if (everyMs === false) return error?.status === 503 && RETRY_MS;
+      return error?.status !== 400 && untilNextBeat(Math.max(dataUpdatedAt, errorUpdatedAt), pollMs(everyMs, error));
+    },
     refetchIntervalInBackground: background,
     refetchOnWindowFocus: everyMs !== false,
     // A page opened again must not start from what was true minutes ago.

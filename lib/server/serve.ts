@@ -1,11 +1,13 @@
 import { fileURLToPath } from 'node:url';
 import { describeFailure, temporaryErrorOf } from '@/db/errors';
 import { describePlace, isShared, openDatabase } from '@/db/open';
+import { dbFor } from '@/db/workloads';
 import { createAccess } from '@/lib/access/auth/access';
 import { observe } from '@/lib/agents/liveness/observe';
 import { localUrl, type Settings } from '@/lib/core/settings';
 import { SECOND } from '@/lib/core/time';
 import { createWriteQueue } from '@/lib/ingest/queue/write-queue';
+import { createReads } from '@/lib/web/reads';
 import { type Runtime, shareRuntime } from '@/lib/web/runtime';
 import { withPathCheck } from './check-path';
 import { startDemo } from './demo/start';
@@ -59,7 +61,8 @@ async function start(given: Settings, mode: Mode, onStop: OnStop): Promise<Runti
   const parts = {
     ...base,
     access: createAccess(base),
-    writeQueue: createWriteQueue(base),
+    writeQueue: createWriteQueue({ ...base, db: dbFor(db, 'ingest') }),
+    reads: createReads(base),
     stalledJobs: (): string[] => background?.stalled() ?? [],
   };
   const runtime: Runtime = { ...parts, scrape: createScraper(parts) };

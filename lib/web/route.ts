@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Db } from '@/db/sql';
+import { dbFor } from '@/db/workloads';
 import { actionOf, auditAround, auditInTransaction } from '@/lib/access/audit/audited';
 import type { State } from '@/lib/access/audit/changed-fields';
 import type { Outcome } from '@/lib/access/audit/replies';
@@ -11,6 +12,7 @@ import { checkParameters, noFields, parseBody, parseQuery } from '@/lib/core/api
 import { jsonReply, toResponse } from '@/lib/core/api/problem';
 import { checkOrder, environment } from '@/lib/core/api/queries';
 import type { Range } from '@/lib/core/time';
+import type { ReadWorkload } from './reads';
 import { getRuntime, type Runtime } from './runtime';
 
 /** What a route checks, and all that the OpenAPI document says of it. */
@@ -31,6 +33,13 @@ export interface RouteSpec<Query = unknown, Body = unknown, Result = unknown, Id
   /** The types in which it may return a `Response` of its own. It must `conceal` what is in that. */
   exports?: readonly ('text/csv' | 'text/markdown')[];
   status?: number;
+  /**
+   * Whose connections it uses. A read is `live` unless it says otherwise, so mark each one that can be slow.
+   * `paging` is for a write that stops or holds back pages.
+   */
+  workload?: ReadWorkload | 'paging';
+  /** The queries of a `heavy` or `history` route that are `live` all the same: small ones that a live page makes. */
+  isLive?(query: NoInfer<Query>, now: number): boolean;
   /** False for a write that sends outside or waits: no rollback could undo it, and a transaction would hold up others. */
   transaction?: false;
   /** For the audit log: what the write may change, read before and after it. If nothing differs, there is no entry. */
@@ -66,6 +75,7 @@ export function route<Query = undefined, Body = undefined, Result = never, Id = 
   handle: (call: Call<Query, Body, Id>) => Promise<NoInfer<Result> | Response>,
 ): RouteHandler & { spec: RouteSpec } {
   const path = spec.id && z.object({ id: spec.id });
+  const { workload = 'live' } = spec;
   const handler: RouteHandler = async (request, context) => {
     const runtime = getRuntime();
     let role: string | undefined;
@@ -87,10 +97,9 @@ export function route<Query = undefined, Body = undefined, Result = never, Id = 
       const query = (spec.query && parseQuery(spec.query, search)) as Query;
       checkOrder(query as Partial<Range> | undefined);
       const body = (isRead ? undefined : await parseBody<unknown>(spec.body ?? noFields, request)) as Body;
-      const now = runtime.now();
       const effects: (() => void)[] = [];
       const afterCommit = (effect: () => void): void => void effects.push(effect);
-      const callOn = (db: Db): Call<Query, Body, Id> => ({
+      const callOn = (db: Db, now: number): Call<Query, Body, Id> => ({
         ...runtime,
         db,
         now,
@@ -101,20 +110,25 @@ export function route<Query = undefined, Body = undefined, Result = never, Id = 
         body,
         afterCommit,
       });
-      const run = (db: Db): Promise<Result | Response> => handle(callOn(db));
+      const read = (): Promise<Result | Response> => {
+        const isLive = workload === 'paging' || spec.isLive?.(query, runtime.now());
+        return runtime.reads.run(isLive ? 'live' : workload, request.signal, ({ db, now }) => handle(callOn(db, now)));
+      };
       const write = (): Promise<Result | Response> => {
+        const now = runtime.now();
+        const context = { db: workload === 'paging' ? dbFor(runtime.db, workload) : runtime.db, log: runtime.log };
         const action = actionOf(request, params);
         const change = { actor: caller, action, at: now, env: isInEnvironment(spec) ? env : undefined };
         const audit = spec.transaction === false ? auditAround : auditInTransaction;
         const { state, outcome } = spec;
-        return audit(runtime, change, {
-          run,
+        return audit(context, change, {
+          run: (db) => handle(callOn(db, now)),
           target: (reply) => targetOf(params, body, reply),
-          state: state && ((db) => state(callOn(db))),
+          state: state && ((db) => state(callOn(db, now))),
           outcome: (reply) => outcome?.(reply as Result) ?? 'done',
         });
       };
-      const result = await (isRead ? run(runtime.db) : write());
+      const result = await (isRead ? read() : write());
       for (const effect of effects) effect();
       return withRole(
         result instanceof Response ? result : toResponse(jsonReply(spec.status ?? 200, conceal(caller, result))),

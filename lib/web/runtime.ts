@@ -2,11 +2,13 @@ import type { Access } from '@/lib/access/auth/access';
 import type { Reply } from '@/lib/core/api/problem';
 import type { Context } from '@/lib/core/context';
 import type { WriteQueue } from '@/lib/ingest/queue/write-queue';
+import type { Reads } from './reads';
 
 /** What one server process holds open. */
 export interface Runtime extends Context {
   access: Access;
   writeQueue: WriteQueue;
+  reads: Reads;
   /** The names of the background jobs that have not succeeded lately. */
   stalledJobs: () => string[];
   /** Answers Prometheus. Here, so that its library stays out of the bundle of Next.js. */

@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import pino from 'pino';
 import { afterAll, beforeAll } from 'vitest';
 import type { Db } from '@/db/sql';
+import { dbFor } from '@/db/workloads';
 import { createAccess } from '@/lib/access/auth/access';
 import { observe } from '@/lib/agents/liveness/observe';
 import { readRecovery, recoveryQuery } from '@/lib/analysis/recovery/read-recovery';
@@ -14,6 +15,7 @@ import { createWriteQueue } from '@/lib/ingest/queue/write-queue';
 import { withDownloads } from '@/lib/server/downloads';
 import { createHttpServer, type Handler } from '@/lib/server/http';
 import { startBackground } from '@/lib/server/jobs/background';
+import { createReads } from '@/lib/web/reads';
 import { type Runtime, shareRuntime } from '@/lib/web/runtime';
 import { testSettings } from '@/tests/support/settings';
 import { DOWNLOADS } from '../../scripts/build.mjs';
@@ -31,8 +33,11 @@ function serveRoutes(runtime: Runtime): Handler {
     if (!existsSync(file)) return void response.writeHead(404).end();
     const handler = (await import(file))[method];
     const init = { method, headers: headers as HeadersInit, body: method === 'GET' ? null : await buffer(request) };
+    const gone = new AbortController();
+    response.on('close', () => gone.abort());
     shareRuntime(runtime);
-    const reply: Response = await handler(new Request(url, init), { params: Promise.resolve({}) });
+    const asked = new Request(url, { ...init, signal: gone.signal });
+    const reply: Response = await handler(asked, { params: Promise.resolve({}) });
     response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(Buffer.from(await reply.arrayBuffer()));
   };
 }
@@ -43,7 +48,12 @@ export async function startInProcess(db: Db, { jobs = false } = {}) {
   const log = pino({ level: 'error' }, { write: (line) => errors.push(line) });
   const settings = testSettings({ ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY });
   const base = { db, settings, log, now: Date.now };
-  const parts = { access: createAccess(base), writeQueue: createWriteQueue(base), stalledJobs: () => [] };
+  const parts = {
+    access: createAccess(base),
+    writeQueue: createWriteQueue({ ...base, db: dbFor(db, 'ingest') }),
+    reads: createReads(base),
+    stalledJobs: () => [],
+  };
   const runtime = { ...base, ...parts } as Runtime;
   const toRun = jobs ? (await import('@/lib/server/jobs/jobs')).JOBS : [];
   if (jobs) await observe(db, Date.now());

@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { driverMessage } from '@/db/errors';
 import type { Db } from '@/db/sql';
+import { dbFor } from '@/db/workloads';
 import { problemToRetry } from '@/lib/core/api/fault';
 import { isProblem, Problem } from '@/lib/core/api/problem';
 import type { EncryptionKeys } from '@/lib/core/encryption';
@@ -46,8 +47,8 @@ interface Parts {
 
 export function createAccess({ db, settings, log, now }: Parts): Access {
   const { publicUrl } = settings;
-  const sessions = createSessions(db, publicUrl, cookieSecret(settings));
-  const keyring = createKeyring(db, settings, now);
+  const sessions = createSessions(dbFor(db, 'paging'), publicUrl, cookieSecret(settings));
+  const keyring = createKeyring(dbFor(db, 'ingest'), settings, now);
   const absolute = (path: string): string => new URL(path, publicUrl).href;
   let loggedAt = Number.NEGATIVE_INFINITY;
 

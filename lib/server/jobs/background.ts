@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { dbFor } from '@/db/workloads';
 import { MINUTE, SECOND } from '@/lib/core/time';
 import type { Runtime } from '@/lib/web/runtime';
 import type { Job } from './jobs';
@@ -22,13 +23,14 @@ export function startBackground(jobs: readonly Job[], runtime: Runtime): Backgro
   const succeededAt = new Map(jobs.map((job) => [job, now()]));
 
   async function repeat(job: Job): Promise<void> {
+    const own = { ...runtime, db: dbFor(runtime.db, job.workload ?? 'jobs') };
     let failures = 0;
     let reported = false;
     let loggedAt = Number.NEGATIVE_INFINITY;
     while (!stopping.signal.aborted) {
       const began = performance.now();
       try {
-        await job.run(runtime);
+        await job.run(own);
         succeededAt.set(job, now());
         if (reported) log.info({ job: job.name, failures }, 'A background job works again');
         failures = 0;
@@ -45,7 +47,7 @@ export function startBackground(jobs: readonly Job[], runtime: Runtime): Backgro
       const wait = Math.max(0, period - (performance.now() - began));
       await sleep(wait, undefined, { signal: stopping.signal }).catch(() => {});
     }
-    await job.finish?.(runtime).catch((err) => log.error({ err, job: job.name }, 'A background job did not finish'));
+    await job.finish?.(own).catch((err) => log.error({ err, job: job.name }, 'A background job did not finish'));
   }
 
   const loops = jobs.map(repeat);

@@ -20,6 +20,8 @@ import type { Runtime } from '@/lib/web/runtime';
 export interface Job {
   name: string;
   everyMs: number;
+  /** Whose connections it uses, if not those of the other jobs. */
+  workload?: 'ingest' | 'paging';
   run: (runtime: Runtime) => Promise<void>;
   /** At shutdown, for work that outlasts a run. */
   finish?: (runtime: Runtime) => Promise<void>;
@@ -30,20 +32,26 @@ export const JOBS: Job[] = [
   {
     name: 'observe',
     everyMs: OBSERVE_EVERY_MS,
+    workload: 'ingest',
     async run({ db, writeQueue, now }) {
       await writeQueue.checkRoom();
       if (!writeQueue.isBlocked()) await observe(db, now());
     },
   },
-  { name: 'silences', everyMs: SECOND, run: ({ db, now }) => noteSilences(db, now()) },
+  { name: 'silences', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'groups', everyMs: 5 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
   { name: 'senders', everyMs: SECOND, run: ({ writeQueue }) => writeQueue.stats.flush() },
-  { name: 'incidents', everyMs: SECOND, run: ({ db, now }) => trackIncidents(db, now()) },
-  { name: 'alerts', everyMs: 10 * SECOND, run: ({ db, now }) => trackAlerts(db, now()) },
-  { name: 'messages', everyMs: SECOND, run: ({ db, settings, now }) => planMessages(db, settings.publicUrl, now()) },
-  { name: 'deliveries', everyMs: SECOND, run: deliverMessages, finish: finishDeliveries },
+  { name: 'incidents', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => trackIncidents(db, now()) },
+  { name: 'alerts', everyMs: 10 * SECOND, workload: 'paging', run: ({ db, now }) => trackAlerts(db, now()) },
+  {
+    name: 'messages',
+    everyMs: SECOND,
+    workload: 'paging',
+    run: ({ db, settings, now }) => planMessages(db, settings.publicUrl, now()),
+  },
+  { name: 'deliveries', everyMs: SECOND, workload: 'paging', run: deliverMessages, finish: finishDeliveries },
   { name: 'secrets', everyMs: MINUTE, run: reportUnreadable },
-  { name: 'watchdog', everyMs: 30 * SECOND, run: pingWatchdog },
+  { name: 'watchdog', everyMs: 30 * SECOND, workload: 'paging', run: pingWatchdog },
   { name: 'commits', everyMs: SECOND, run: ({ db, now }) => reviewMissed(db, now(), now() - MINUTE) },
   { name: 'regroup', everyMs: 2 * SECOND, run: ({ db, now }) => regroup(db, now()) },
   { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },

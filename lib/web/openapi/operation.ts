@@ -37,7 +37,7 @@ export const REFUSALS = {
   415: 'The body is in an encoding or a format that is not supported.',
   429: 'Too many requests. Wait for as long as `Retry-After` says.',
   500: 'Internal error, or the database rejected a statement.',
-  503: 'The database is unreachable, slow or rejecting writes, or background work has stalled.',
+  503: 'The database is unreachable, slow or rejecting writes, too many reads are waiting, or background work has stalled.',
 };
 export type RefusalStatus = keyof typeof REFUSALS;
 

@@ -2,6 +2,7 @@ import { pino } from 'pino';
 import { expect } from 'vitest';
 import { createAccess } from '@/lib/access/auth/access';
 import { issueResetByCommand } from '@/lib/access/auth/reset';
+import { createReads } from '@/lib/web/reads';
 import { testSettings } from '@/tests/support/settings';
 
 export const EMAIL = 'ada@example.com';
@@ -26,7 +27,7 @@ export async function replica(db, env = {}, clock = { time: Date.now() }) {
     new Request(`${ORIGIN}/api`, { method, headers: { 'content-type': 'application/json', ...headers }, body });
   const act = (action, body, headers = {}) => access.act(action, request('POST', headers, JSON.stringify(body)));
   return {
-    runtime: { ...parts, access },
+    runtime: { ...parts, access, reads: createReads(parts) },
     access,
     clock,
     lines,

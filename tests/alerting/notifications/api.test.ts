@@ -8,6 +8,7 @@ import { GET as DELIVERIES } from '@/app/api/v1/deliveries/route';
 import { createAccess } from '@/lib/access/auth/access';
 import { createdChannel } from '@/lib/alerting/notifications/replies';
 import { pingWatchdog } from '@/lib/server/health/watchdog';
+import { createReads } from '@/lib/web/reads';
 import { shareRuntime } from '@/lib/web/runtime';
 import { describeDb } from '@/tests/support/databases';
 import { beat, openFleet } from '@/tests/support/fleet';
@@ -21,7 +22,7 @@ describeDb('the channels API', (context) => {
   beforeAll(async () => {
     const { log } = await openFleet(context.db);
     base = { db: context.db, settings, log, now: Date.now };
-    shareRuntime({ ...base, access: createAccess(base) });
+    shareRuntime({ ...base, access: createAccess(base), reads: createReads(base) });
   });
   afterAll(() => shareRuntime(undefined));
   beforeEach(async () => {

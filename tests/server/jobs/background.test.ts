@@ -8,7 +8,7 @@ const patiently = { timeout: 30_000, interval: 5 };
 function start(jobs: Job[]) {
   const clock = { now: 0 };
   const log = { error: vi.fn(), info: vi.fn() };
-  const background = startBackground(jobs, { log, now: () => clock.now } as unknown as Runtime);
+  const background = startBackground(jobs, { db: {}, log, now: () => clock.now } as unknown as Runtime);
   onTestFinished(() => background.stop());
   return { clock, log, background };
 }

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'List the audit log of all environments, newest first',
     right: 'admin',
+    workload: 'heavy',
     query: auditQuery,
     reply: auditList,
   },

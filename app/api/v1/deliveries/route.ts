@@ -7,6 +7,7 @@ export const GET = route(
   {
     summary: 'List notifications with their delivery attempts, newest first',
     right: 'read',
+    workload: 'heavy',
     query: deliveriesQuery,
     reply: deliveryList,
   },

@@ -6,7 +6,13 @@ import { ingestRoute } from '@/lib/web/receive';
 import { route } from '@/lib/web/route';
 
 export const GET = route(
-  { summary: 'List events as they were sent, newest first', right: 'read', query: eventsQuery, reply: eventList },
+  {
+    summary: 'List events as they were sent, newest first',
+    right: 'read',
+    workload: 'history',
+    query: eventsQuery,
+    reply: eventList,
+  },
   ({ db, env, query, caller, now }) => listEvents(db, env, { ...query, publicOnly: !seesDiagnostics(caller) }, now),
 );
 

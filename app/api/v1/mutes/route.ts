@@ -11,6 +11,7 @@ export const POST = route(
   {
     summary: 'Mute an agent, a workspace, a label or the whole environment',
     right: 'respond',
+    workload: 'paging',
     body: muteRequest,
     reply: mute,
     status: 201,

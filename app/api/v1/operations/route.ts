@@ -6,6 +6,8 @@ export const GET = route(
   {
     summary: 'Find operations with their advice: by id, by ref with workspace_id, or all that are unsettled',
     right: 'read',
+    workload: 'heavy',
+    isLive: ({ id, ref }) => (id ?? ref) !== undefined,
     query: operationsQuery,
     reply: operationList,
   },

@@ -6,6 +6,8 @@ export const GET = route(
   {
     summary: 'List the outages that began in the range, newest first',
     right: 'read',
+    workload: 'history',
+    isLive: ({ agent_id }) => agent_id !== undefined,
     query: outagesQuery,
     reply: outageList,
   },

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'Show recovery rates for the range, the previous period and each time bucket',
     right: 'read',
+    workload: 'history',
     query: recoveryQuery,
     reply: recovery,
   },

@@ -3,6 +3,12 @@ import { releaseList } from '@/lib/analysis/releases/replies';
 import { route } from '@/lib/web/route';
 
 export const GET = route(
-  { summary: 'List the known releases with their adoption', right: 'read', query: releasesQuery, reply: releaseList },
+  {
+    summary: 'List the known releases with their adoption',
+    right: 'read',
+    workload: 'heavy',
+    query: releasesQuery,
+    reply: releaseList,
+  },
   ({ db, env, query }) => listReleases(db, env, query),
 );

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'List workspaces, worst first, with their reasons',
     right: 'read',
+    workload: 'heavy',
     query: workspacesQuery,
     reply: workspaceList,
   },

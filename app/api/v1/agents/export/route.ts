@@ -3,6 +3,12 @@ import { agentFilter } from '@/lib/agents/liveness/list-agents';
 import { route } from '@/lib/web/route';
 
 export const GET = route(
-  { summary: 'Download every matching agent as CSV', right: 'read', query: agentFilter, exports: ['text/csv'] },
+  {
+    summary: 'Download every matching agent as CSV',
+    right: 'read',
+    workload: 'heavy',
+    query: agentFilter,
+    exports: ['text/csv'],
+  },
   ({ db, env, query, caller, now }) => exportAgents(db, env, query, caller, now),
 );

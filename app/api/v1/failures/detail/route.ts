@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'Show one failure group with its breakdowns and samples',
     right: 'read',
+    workload: 'heavy',
     query: failureQuery,
     reply: failureDetail,
   },

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'Count failed Worker invocations by script, release and outcome',
     right: 'read',
+    workload: 'heavy',
     query: failedInvocationsQuery,
     reply: failedInvocationList,
   },

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'Show which agents a group would match',
     right: 'admin',
+    workload: 'heavy',
     inEnvironment: true,
     query: previewQuery,
     reply: groupPreview,

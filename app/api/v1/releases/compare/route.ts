@@ -10,6 +10,7 @@ export const GET = route(
   {
     summary: 'Compare two releases of one service; by default the latest (b) with the one before (a)',
     right: 'read',
+    workload: 'history',
     query: comparisonQuery,
     reply: comparison,
     exports: ['text/csv', 'text/markdown'],

@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: "Show a workspace's operations, durations, documents and top failures",
     right: 'read',
+    workload: 'heavy',
     query: workspaceQuery,
     reply: workspaceDetail,
   },

@@ -7,6 +7,7 @@ export const GET = route(
   {
     summary: 'Count a group’s online members over time',
     right: 'read',
+    workload: 'heavy',
     id: name,
     query: onlineQuery,
     reply: onlineSeries,

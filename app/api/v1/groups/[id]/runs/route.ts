@@ -7,6 +7,7 @@ export const GET = route(
   {
     summary: 'List the runs of a group’s members, newest first',
     right: 'read',
+    workload: 'heavy',
     id: name,
     query: runsQuery,
     reply: runList,

@@ -5,6 +5,13 @@ import { incidentState } from '@/lib/web/audit-states';
 import { route } from '@/lib/web/route';
 
 export const POST = route(
-  { summary: 'Acknowledge an incident', right: 'respond', id: serial, reply: incident, state: incidentState },
+  {
+    summary: 'Acknowledge an incident',
+    right: 'respond',
+    workload: 'paging',
+    id: serial,
+    reply: incident,
+    state: incidentState,
+  },
   ({ db, env, id, caller, now }) => acknowledgeIncident(db, { env, id, by: caller.name, now }),
 );

@@ -7,6 +7,7 @@ export const POST = route(
   {
     summary: 'Add a note to an incident',
     right: 'respond',
+    workload: 'paging',
     id: serial,
     body: noteRequest,
     reply: incident,

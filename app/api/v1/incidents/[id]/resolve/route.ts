@@ -8,6 +8,7 @@ export const POST = route(
   {
     summary: 'Resolve an incident (agent incidents only resolve automatically)',
     right: 'respond',
+    workload: 'paging',
     id: serial,
     reply: incident,
     state: incidentState,

@@ -16,6 +16,7 @@ type Work =
   | 'regroup'
   | 'groups'
   | 'newAgents'
+  | 'mutes'
   | 'audit';
 
 const lockOf = (work: Work): SQL => sql`hashtext(${`rollcall_${work}`})`;

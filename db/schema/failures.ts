@@ -95,6 +95,23 @@ export const needs = pgTable(
   ],
 );
 
+/** The agents that the attempts of an item's operation name. */
+export const needAgents = pgTable(
+  'need_agents',
+  {
+    need: integer('need')
+      .notNull()
+      .references(() => needs.id, { onDelete: 'cascade' }),
+    env: text('env').notNull(),
+    workspaceId: text('workspace_id').notNull(),
+    agentId: text('agent_id').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.need, table.agentId] }),
+    index('need_agents_by_agent').on(table.env, table.workspaceId, table.agentId),
+  ],
+);
+
 /** What people found when they looked. Never changed: a later one replaces an earlier one. */
 export const findings = pgTable(
   'findings',

@@ -76,17 +76,3 @@ export const incidentLog = pgTable(
   },
   (table) => [index('incident_log_by_incident').on(table.incident)],
 );
-
-/** Keeps notifications back for whatever fits all of its set columns. */
-export const mutes = pgTable('mutes', {
-  id: integer('id').primaryKey().generatedAlwaysAsIdentity(),
-  env: text('env').notNull(),
-  workspaceId: text('workspace_id'),
-  agentId: text('agent_id'),
-  labelName: text('label_name'),
-  labelValue: text('label_value'),
-  startsAt: int8('starts_at').notNull(),
-  endsAt: int8('ends_at').notNull(),
-  note: text('note').notNull(),
-  author: text('author').notNull(),
-});

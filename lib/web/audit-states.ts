@@ -1,13 +1,15 @@
 import { and, eq } from 'drizzle-orm';
 import { keys, users } from '@/db/schema/auth';
 import { failureGroups } from '@/db/schema/failures';
-import { incidents, mutes } from '@/db/schema/incidents';
+import { incidents } from '@/db/schema/incidents';
+import { mutes } from '@/db/schema/mutes';
 import { reports } from '@/db/schema/reports';
 import { senders } from '@/db/schema/senders';
 import type { State } from '@/lib/access/audit/changed-fields';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { hashToken } from '@/lib/access/auth/tokens';
 import { readGroup } from '@/lib/agents/group-rules/group-rows';
+import { readRepeatingMutes } from '@/lib/alerting/mutes/repeating-mutes';
 import { findChannel } from '@/lib/alerting/notifications/channel-rows';
 import { decryptChannel } from '@/lib/alerting/notifications/channel-secrets';
 import { storedDestination } from '@/lib/analysis/reports/destination';
@@ -24,6 +26,10 @@ export async function incidentState({ db, id }: About<number>): Promise<State> {
 
 export async function muteState({ db, id }: About<number>): Promise<State> {
   return (await db.select({ ends_at: mutes.endsAt }).from(mutes).where(eq(mutes.id, id)))[0] ?? {};
+}
+
+export async function repeatingMuteState({ db, env, id }: About<string>): Promise<State> {
+  return (await readRepeatingMutes(db, env)).get(id) ?? {};
 }
 
 export async function senderState({ db, env, id }: About<string>): Promise<State> {

@@ -20,7 +20,12 @@ const operation = { workspace_id: 'ws', ref: 'id:op' };
 const address = () => `${randomUUID()}@example.com`;
 const byId = ({ id }, body?) => ({ params: { id }, body });
 const newKey = { body: { name: 'Spare', kind: 'read' } };
-const newMute = ({ now }) => ({ body: { ...agent, ends_at: new Date(now + 60_000).toISOString() } });
+const newMute = ({ now }) => ({ body: { ...agent, release: 'next', ends_at: new Date(now + 60_000).toISOString() } });
+const weekly = () =>
+  byId(
+    { id: `Patch night ${randomUUID()}` },
+    { release: 'next', days: ['sun'], from: '02:00', to: '04:00', tz: 'UTC' },
+  );
 const newChannel = ({ url }) => ({ body: { kind: 'webhook', workspaces: ['unheard-of'], url } });
 const report = async ({ must }) => ({
   body: { handle: (await must('POST /api/v1/reports/prepare', { body: operation })).handle },
@@ -106,6 +111,10 @@ export const ROUTES = {
     async ({ must }) => byId((await must('GET /api/v1/incidents')).incidents.find(({ kind }) => kind === 'agents')),
   ],
   'GET /api/v1/mutes': ['read'],
+  'GET /api/v1/repeating-mutes': [
+    'read',
+    async ({ must }) => void (await must('PUT /api/v1/repeating-mutes/[id]', weekly())),
+  ],
   'GET /api/v1/needs': ['read'],
   'GET /api/v1/offline': ['read'],
   'GET /api/v1/operations': ['read', () => ({ query: { id: 'op' } })],
@@ -137,6 +146,12 @@ export const ROUTES = {
   'DELETE /api/v1/mutes/[id]': [
     'respond',
     async (world) => byId(await world.must('POST /api/v1/mutes', newMute(world))),
+  ],
+  'GET /api/v1/previews/mute': ['respond', () => ({ query: { release: 'next' } })],
+  'PUT /api/v1/repeating-mutes/[id]': ['respond', weekly],
+  'DELETE /api/v1/repeating-mutes/[id]': [
+    'respond',
+    async ({ must }) => byId({ id: (await must('PUT /api/v1/repeating-mutes/[id]', weekly())).name }),
   ],
   'POST /api/v1/needs/settle': [
     'respond',

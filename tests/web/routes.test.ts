@@ -134,7 +134,7 @@ describeDb('every route', (context) => {
   });
 
   test('logs a write that is sent twice at once only as often as it changed something', async () => {
-    const repeatable = /retire|restore|reopen|acknowledge|\]\/resolve|DELETE .*mutes|decline|^PATCH|^PUT/;
+    const repeatable = /retire|restore|reopen|acknowledge|\]\/resolve|DELETE .*\/mutes|decline|^PATCH|^PUT/;
     for (const [route, [, make]] of Object.entries(ROUTES).filter(([route]) => repeatable.test(route))) {
       const parts = await make(worldOf('production'));
       const before = await newest();

@@ -37,6 +37,7 @@ export function AgentFacts({ detail: { agent, clock_skew_ms: skew } }: { detail:
     ...(delay >= SECOND ? { 'Report delay': formatDuration(delay) } : {}),
     'Last accepted': agent.last_accepted_at ? <RelativeTime time={agent.last_accepted_at} /> : 'Never',
     'First reported': agent.first_reported_at ? <RelativeTime time={agent.first_reported_at} /> : 'Never',
+    'Unknown commits': agent.unsettled_operations || 'None known',
     ...(skew ? { Clock: `${formatDuration(Math.abs(skew))} ${skew > 0 ? 'ahead' : 'behind'}` } : {}),
     ...Object.fromEntries(Object.entries(agent.labels).map(([name, value]) => [`Label ${name}`, value])),
   };

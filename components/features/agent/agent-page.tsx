@@ -18,6 +18,7 @@ import { AgentNotifications } from './agent-notifications';
 import { AgentOutages } from './agent-outages';
 import { HostAgents } from './host-agents';
 import { Timeline } from './timeline';
+import { UnsettledOperations } from './unsettled-operations';
 import { VerdictCard } from './verdict-card';
 
 function Missing({ error, onRetry }: { error: (Error & { status: number }) | null; onRetry: () => void }): ReactNode {
@@ -53,6 +54,7 @@ export function AgentPage(): ReactNode {
         <div key={keyOf(ref)} className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
           <div className="grid grid-cols-1 gap-4">
             <VerdictCard detail={detail} />
+            <UnsettledOperations agent={detail.agent} />
             <AgentProblems agent={ref} />
             <AgentNotifications agent={detail.agent} />
             <AgentOutages agent={detail.agent} />

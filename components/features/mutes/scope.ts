@@ -1,6 +1,6 @@
 import type { Agent } from '@/lib/agents/liveness/replies';
 import type { Incident } from '@/lib/alerting/incidents/replies';
-import type { Mute } from '@/lib/alerting/mutes/replies';
+import type { Mute, MuteScope } from '@/lib/alerting/mutes/replies';
 
 export type Scope = Pick<Mute, 'workspace_id' | 'agent_id' | 'label'>;
 
@@ -19,11 +19,18 @@ export interface Suggestion {
   labels?: [name: string, value: string][];
 }
 
-export function describeScope({ workspace_id, agent_id, label }: Scope): string {
-  if (!workspace_id && !agent_id && !label) return 'The whole environment';
-  if (!agent_id && !label) return `Workspace ${workspace_id}`;
-  const parts = [agent_id ? `Agent ${agent_id}` : 'Agents', label && `with ${label.name}=${label.value}`];
-  return [...parts, workspace_id && `in ${workspace_id}`].filter(Boolean).join(' ');
+export function describeScope(scope: Partial<MuteScope>): string {
+  const { workspace_id, agent_id, label, release, group, owner, incident_id } = scope;
+  const named = [
+    [incident_id, 'Incident', 'in incident'],
+    [group, 'Group', 'in group'],
+    [owner, 'Agents owned by', 'owned by'],
+    [release, 'Release', 'on release'],
+    [label && `${label.name}=${label.value}`, 'Agents with', 'with'],
+    [workspace_id, 'Workspace', 'in'],
+  ].filter(([name]) => name);
+  const parts = named.map(([name, alone, further], place) => `${agent_id || place > 0 ? further : alone} ${name}`);
+  return [agent_id && `Agent ${agent_id}`, ...parts].filter(Boolean).join(' ') || 'The whole environment';
 }
 
 export const suggestForAgent = ({ workspace_id, agent_id, labels }: Agent): Suggestion => ({

@@ -19,8 +19,9 @@ export const useNeeds = (
   status: NeedStatus,
   workspace_id?: string,
   cursor?: string,
+  agent_id?: string,
 ): ReturnType<typeof useApi<Reply>> =>
-  useApi<Reply>('/api/v1/needs', { status, workspace_id, cursor, limit: PAGE_SIZE }, { keepPrevious: false });
+  useApi<Reply>('/api/v1/needs', { status, workspace_id, agent_id, cursor, limit: PAGE_SIZE }, { keepPrevious: false });
 
 function NoNeeds({ status, stale }: { status: NeedStatus; stale: boolean }): ReactNode {
   if (status === 'settled') {
@@ -36,12 +37,18 @@ function NoNeeds({ status, stale }: { status: NeedStatus; stale: boolean }): Rea
   );
 }
 
+interface NeedListProps {
+  workspaceId?: string;
+  agentId?: string;
+  status?: NeedStatus;
+}
+
 /** For the body of a flush card. Remount it when its props change. */
-export function NeedList({ workspaceId, status = 'open' }: { workspaceId?: string; status?: NeedStatus }): ReactNode {
+export function NeedList({ workspaceId, agentId, status = 'open' }: NeedListProps): ReactNode {
   const pages = usePages(null);
   // Kept here, so that a half-written note outlives a refresh that takes its row away.
   const [settling, setSettling] = useState<Need | null>(null);
-  const query = useNeeds(status, workspaceId, pages.cursor);
+  const query = useNeeds(status, workspaceId, pages.cursor, agentId);
   const stale = useStale(query);
   const mayRespond = useMay('respond');
   if (query.data?.needs.length === 0 && pages.cursor) pages.go(pages.trail.slice(0, -1));

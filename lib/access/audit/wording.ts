@@ -38,6 +38,8 @@ export const ACTION_WORDS: Record<string, string> = {
   'DELETE /api/v1/keys/[id]': 'Revoked a key',
   'POST /api/v1/mutes': 'Muted notifications',
   'DELETE /api/v1/mutes/[id]': 'Ended a mute',
+  'PUT /api/v1/repeating-mutes/[id]': 'Saved a repeating mute',
+  'DELETE /api/v1/repeating-mutes/[id]': 'Removed a repeating mute',
   'POST /api/v1/needs/settle': 'Settled an item',
   'POST /api/v1/operations/settle': 'Settled an operation',
   'PUT /api/v1/reports/destination': 'Changed the report destination',

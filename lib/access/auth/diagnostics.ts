@@ -28,7 +28,7 @@ const PUBLIC_TEXT = new Set([
   ...NAME_FIELDS,
   ...['ref', 'commit_id', 'name', 'key_name', 'workspaces', 'releases', 'hosts', 'services', 'environments', 'env'],
   // Written by people on the team.
-  ...['note', 'by', 'text', 'group', 'groups', 'short_pools', 'owner', 'owners', 'expect', 'cron'],
+  ...['note', 'by', 'text', 'group', 'groups', 'short_pools', 'owner', 'owners', 'expect', 'cron', 'repeating'],
   // Written by Rollcall.
   ...['title', 'label', 'summary', 'steps', 'among', 'cost', 'path', 'tz', 'next_cursor', 'fingerprint'],
 ]);
@@ -83,6 +83,7 @@ function concealText(text: string, name: string, owner: Record<string, unknown>)
   if (name === 'title' && 'fingerprint' in owner) return text === owner.label ? text : `${owner.label}: ${HIDDEN}`;
   // Rollcall's own words: the reason for a verdict, and the fields that a sender should add.
   if ((name === 'reason' && 'verdict' in owner) || (name === 'field' && 'cost' in owner)) return text;
+  if ((name === 'from' || name === 'to') && 'next_window' in owner) return text;
   // A factor that is no label is a host, a workspace or a release.
   if (name === 'value' && NAME_FIELDS.includes(String(owner.dimension))) return text;
   // A label, in a factor or a mute.

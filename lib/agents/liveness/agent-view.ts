@@ -13,6 +13,7 @@ import { wasRefused } from './refusals';
 import type { Agent } from './replies';
 import { REPORTED_ITS_END, reportsLate } from './report-delay';
 import { STATE_TRAITS, STATES, type State, statesWith, type Trait } from './states';
+import { unsettledOperations } from './unsettled';
 import { DOUBTFUL_FLAGS, FLAGS, type Flag } from './vocabulary';
 
 const literal = (state: State): SQL => sql.raw(`'${state}'`);
@@ -119,6 +120,7 @@ export const agentRow = recordRow.extend({
   flags: z.array(z.enum(FLAGS).nullable()),
   report_delay_ms: z.number().nullable(),
   reports_late: z.boolean(),
+  unsettled_operations: z.number(),
 });
 export type AgentRow = z.infer<typeof agentRow>;
 
@@ -132,7 +134,8 @@ export function flagsColumn(now: number): SQL {
 export const agentColumns = (now: number): SQL =>
   sql`id, workspace_id, agent_id, state, state_order, healthy, state_since, group_name, owner, ${RECORD_COLUMNS},
     case when state = 'silent' or stuck_at is not null then down_since end as outage_since,
-    ${flagsColumn(now)} as flags, report_delay_ms, ${reportsLate(now)} as reports_late`;
+    ${flagsColumn(now)} as flags, report_delay_ms, ${reportsLate(now)} as reports_late,
+    ${unsettledOperations()} as unsettled_operations`;
 
 /** An outage can pass through several states. For those, `state_since` is the start of the whole outage. */
 function sinceOf({ state, state_since }: AgentRow, { last, intervalMs, outage }: AgentState): number {
@@ -165,6 +168,7 @@ export function toAgent(row: AgentRow): Agent {
     since: iso(sinceOf(row, agentState)),
     offline_since: isoOrNull(offlineSince),
     next_step: decideNextStep(evidence),
+    unsettled_operations: row.unsettled_operations,
     exit_code: agentState.last?.exitCode ?? null,
     no_progress_ms: agentState.noProgressMs ?? 0,
     first_reported_at: isoOrNull(agentState.firstAt),

@@ -23,6 +23,7 @@ const COLUMNS = [
   'service',
   'group',
   'owner',
+  'unsettled_operations',
 ];
 
 /** In one read, since an agent that changed state between two pages would be missed or listed twice. */

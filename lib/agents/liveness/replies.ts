@@ -22,6 +22,8 @@ export const agent = z.object({
   /** False if it has never sent a reconnect event. `not_retrying` then does not show that it has stopped retrying. */
   reports_reconnects: z.boolean(),
   next_step: z.enum(STEP_NAMES).nullable(),
+  /** How many operations that name it have an unknown commit. Zero means that none is known, not that a restart is safe. */
+  unsettled_operations: count,
   /** Of its last signal, if that was a crash. */
   exit_code: z.int().nullable(),
   /** As its latest heartbeat gave it. */

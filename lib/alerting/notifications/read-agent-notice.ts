@@ -1,10 +1,11 @@
 import { desc, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { mutes } from '@/db/schema/incidents';
+import { mutes } from '@/db/schema/mutes';
 import { type Db, rows } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { agentsAt, hasTrait } from '@/lib/agents/liveness/agent-view';
-import { muteCovers, toMute } from '@/lib/alerting/mutes/mutes';
+import { muteCovers } from '@/lib/alerting/mutes/covers';
+import { toMute } from '@/lib/alerting/mutes/mutes';
 import { Problem } from '@/lib/core/api/problem';
 import { iso, SECOND } from '@/lib/core/time';
 import { fitsEnvironment, NAME_IN_LOG, takesWorkspace } from './channel-rows';
@@ -15,6 +16,9 @@ import type { agentNoticeQuery } from './requests';
 const agentFacts = z.object({
   live: z.boolean(),
   labels: z.string().nullable(),
+  release: z.string().nullable(),
+  group_name: z.string().nullable(),
+  owner: z.string().nullable(),
   offline: z.boolean(),
   /** It is in a state that opens an incident. */
   pages: z.boolean(),
@@ -46,7 +50,7 @@ export async function readAgentNotice(
   const [agent] = await rows(
     db,
     agentFacts,
-    sql`select may_page as live, labels, ${LAST_SEEN_DOWN} as offline, ${hasTrait('pages')} as pages, latest.*
+    sql`select may_page as live, labels, release, group_name, owner, ${LAST_SEEN_DOWN} as offline, ${hasTrait('pages')} as pages, latest.*
         from ${await agentsAt(db, now)} left join lateral (
           select m.incident, i.opened_at, m.left_at from members m join incidents i on i.id = m.incident
           where m.agent = agents.id and (m.left_at is null or not ${LAST_SEEN_DOWN})
@@ -57,7 +61,15 @@ export async function readAgentNotice(
 
   const target = { env: sql`${env}::text`, workspace_id: sql`${workspace_id}::text` };
   const covers = muteCovers(
-    { ...target, agent_id: sql`${agent_id}`, labels: sql`${agent.labels}::text` },
+    {
+      ...target,
+      agent_id: sql`${agent_id}`,
+      labels: sql`${agent.labels}::text`,
+      release: sql`${agent.release}`,
+      group: sql`${agent.group_name}`,
+      owner: sql`${agent.owner}`,
+      incident: sql`${agent.incident}`,
+    },
     agent.left_at ?? now,
   );
   const [[muteRow], covering] = await Promise.all([

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, rows } from '@/db/sql';
 import { agentsAt, hasFlag, hasTrait } from '@/lib/agents/liveness/agent-view';
-import { muteCovers } from '@/lib/alerting/mutes/mutes';
+import { muteCovers } from '@/lib/alerting/mutes/covers';
 import { SECOND } from '@/lib/core/time';
 import { kindOf, takesEnvironment, takesWorkspace } from './channel-rows';
 import type { NotificationState, Situation } from './decide';
@@ -38,7 +38,9 @@ const pairingRow = z.object({
 export async function readSituations(tx: Db, now: number): Promise<Pairing[]> {
   const agents = await agentsAt(tx, now);
   const columns = { env: sql`affected.env`, workspace_id: sql`affected.workspace_id` };
-  const covers = muteCovers({ ...columns, agent_id: sql`affected.agent_id`, labels: sql`affected.labels` }, now);
+  const agent = { agent_id: sql`affected.agent_id`, labels: sql`affected.labels`, release: sql`affected.release` };
+  const grouping = { group: sql`affected.group_name`, owner: sql`affected.owner`, incident: sql`affected.incident` };
+  const covers = muteCovers({ ...columns, ...agent, ...grouping }, now);
   const found = await rows(
     tx,
     pairingRow,
@@ -47,11 +49,13 @@ export async function readSituations(tx: Db, now: number): Promise<Pairing[]> {
           where i.resolved_at is null
           union select incident, channel from notification_states),
         affected as (
-          select m.incident, env, workspace_id, agent_id, agents.labels, coalesce(${hasFlag('gave_up', now)}, false) as gave_up
+          select m.incident, env, workspace_id, agent_id, agents.labels, coalesce(${hasFlag('gave_up', now)}, false) as gave_up,
+            agents.release, group_name, agents.owner
           from members m join ${agents} on agents.id = m.agent
           where m.incident in (select incident from pairs) and m.left_at is null and ${LAST_SEEN_DOWN}
           union all
-          select incident, env, nullif(workspace_id, ''), null, null, false from alerts where ended_at is null),
+          select incident, a.env, nullif(workspace_id, ''), null, null, false, null, g.name, g.owner
+          from alerts a left join groups g on (a.kind, a.env, a.subject) = ('agents', g.env, g.name) where ended_at is null),
         places as materialized (
           select incident, env, workspace_id, count(*) as offline, count(*) filter (where gave_up) as gave_up,
             bool_or(not exists (select from mutes where ${covers})) as unmuted

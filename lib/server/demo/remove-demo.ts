@@ -21,6 +21,7 @@ const BY_ENV = [
   'senders',
   'release_intervals',
   'incidents',
+  'repeating_mutes',
   'mutes',
   'thresholds',
   'failure_groups',

@@ -4,6 +4,7 @@ import { noteSilences } from '@/lib/agents/liveness/note-silences';
 import { observe } from '@/lib/agents/liveness/observe';
 import { OBSERVE_EVERY_MS } from '@/lib/agents/liveness/observed';
 import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
+import { planWindows } from '@/lib/alerting/mutes/repeating-mutes';
 import { deliverMessages, finishDeliveries } from '@/lib/alerting/notifications/deliver-messages';
 import { planMessages } from '@/lib/alerting/notifications/plan-messages';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
@@ -40,6 +41,7 @@ export const JOBS: Job[] = [
   },
   { name: 'silences', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'groups', everyMs: 5 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
+  { name: 'mutes', everyMs: MINUTE, run: ({ db, now }) => planWindows(db, now()) },
   { name: 'senders', everyMs: SECOND, run: ({ writeQueue }) => writeQueue.stats.flush() },
   { name: 'incidents', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => trackIncidents(db, now()) },
   { name: 'alerts', everyMs: 10 * SECOND, workload: 'paging', run: ({ db, now }) => trackAlerts(db, now()) },

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
+import { readAgent } from '@/lib/agents/liveness/read-agent';
 import { findOperations, operationsQuery } from '@/lib/analysis/operations/find-operations';
 import { listNeeds, needsQuery } from '@/lib/analysis/operations/needs/list-needs';
 import { settleNeed, settleOperation } from '@/lib/analysis/operations/needs/settle';
@@ -24,6 +25,28 @@ describeDb('operations and what needs a person', (context) => {
     operation(seconds, 'success', {
       recovery: Object.entries(states).map(([commit_id, state]) => ({ commit_id, state })),
     });
+
+  test('an agent counts the unknown commits that name it, until they are settled', async () => {
+    const count = async (agent_id) =>
+      (await readAgent(fleet.db, { env: fleet.env, workspace_id: 'ws', agent_id }, fleet.now())).agent
+        .unsettled_operations;
+    const held = async () => [await count('scout'), await count('twin')];
+    await fleet.send([beat(0), beat(0, { agent_id: 'twin' }), doubt(-9, { agent_id: 'scout' })]);
+    await fleet.send(doubt(-9, { agent_id: 'twin', workspace_id: 'other' }));
+    expect(await held()).toEqual([1, 0]);
+    await fleet.send([
+      doubt(-8),
+      doubt(-7, { agent_id: 'twin' }),
+      doubt(-6, { agent_id: 'scout', operation_id: 'two' }),
+    ]);
+    expect(await held()).toEqual([2, 1]);
+    const query = needsQuery.parse({ workspace_id: 'ws', agent_id: 'twin' });
+    const { needs: own } = await listNeeds(fleet.db, fleet.env, query);
+    expect(own).toMatchObject([{ operation: { operation_id: 'op' } }]);
+    await settleNeed(fleet.db, fleet.env, { id: own[0].id, result: 'not_committed', note: '' }, signed());
+    await fleet.send(operation(-1, 'success', { operation_id: 'two' }));
+    expect(await held()).toEqual([0, 0]);
+  });
 
   test('a correlation id finds the whole story, in its own workspace', async () => {
     await fleet.send([

@@ -1,5 +1,6 @@
-import { createMute, listMutes, muteRequest } from '@/lib/alerting/mutes/mutes';
-import { mute, muteList } from '@/lib/alerting/mutes/replies';
+import { createMute, listMutes } from '@/lib/alerting/mutes/mutes';
+import { muteList, savedMute } from '@/lib/alerting/mutes/replies';
+import { muteRequest } from '@/lib/alerting/mutes/requests';
 import { route } from '@/lib/web/route';
 
 export const GET = route(
@@ -9,11 +10,11 @@ export const GET = route(
 
 export const POST = route(
   {
-    summary: 'Mute an agent, a workspace, a label or the whole environment',
+    summary: 'Mute an agent, a workspace, a label, a release, a group, an owner, an incident or the whole environment',
     right: 'respond',
     workload: 'paging',
     body: muteRequest,
-    reply: mute,
+    reply: savedMute,
     status: 201,
   },
   ({ db, env, body, caller, now }) => createMute(db, env, body, caller.name, now),

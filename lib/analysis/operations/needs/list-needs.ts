@@ -19,6 +19,7 @@ export const needsQuery = z.object({
   ...paging,
   status: z.enum(['open', 'settled']).default('open'),
   workspace_id: name.optional(),
+  agent_id: name.optional().describe('Only commits whose operation names this agent.'),
   /** One item, whatever its status. */
   id: z.coerce.number().pipe(z.int32().min(1)).optional(),
 });
@@ -61,7 +62,13 @@ function toNeed(row: NeedRow, findings: Findings): Need {
 
 /** Open items come oldest first, and settled ones latest first. */
 export async function listNeeds(db: Db, env: string, query: z.infer<typeof needsQuery>): Promise<NeedList> {
-  const inScope = all(sql`env = ${env}`, equals(sql`workspace_id`, query.workspace_id));
+  const inScope = all(
+    sql`env = ${env}`,
+    equals(sql`workspace_id`, query.workspace_id),
+    query.agent_id === undefined
+      ? undefined
+      : sql`id in (select need from need_agents where env = ${env} and agent_id = ${query.agent_id})`,
+  );
   const wantsOpen = query.status === 'open';
   const place = wantsOpen ? sql`first_at` : sql`-greatest(cleared_at, settled_at)`;
   const cursor = readCursor(query.cursor, 2);

@@ -4,6 +4,7 @@ import { type Columns, type Db, hasRows, unnest } from '@/db/sql';
 import { doubtsOf } from '@/lib/analysis/operations/doubts';
 import { type Evidence, readEvidence } from '@/lib/analysis/operations/evidence';
 import { isOpen, type NeedRow, operationOf } from './need-rows';
+import { noteAgents } from './note-agents';
 
 const BATCH = 200;
 
@@ -61,6 +62,7 @@ export async function reviewCommits(tx: Db, among: SQL, now: number, limit = Num
   const columns = Object.keys(STATE).slice(1);
   await tx.execute(sql`update needs set ${sql.raw(columns.map((name) => `${name} = s.${name}`).join(', '))}
     from ${unnest('s', states, STATE)} where needs.id = s.id`);
+  await noteAgents(tx, evidence);
   return locked.length;
 }
 

@@ -11,6 +11,7 @@ import { name } from '@/lib/core/api/queries';
 import { contradicted, readFindings, seenOf } from './findings';
 import { toNeeds } from './list-needs';
 import { entryQuestion, isOpen, type NeedRow, operationOf } from './need-rows';
+import { noteAgents } from './note-agents';
 import type { Need } from './replies';
 
 const finding = z.object({
@@ -102,6 +103,7 @@ async function record(
 ): Promise<Need> {
   const evidence = need.kind === 'commit' ? inDoubt((await readEvidence(tx, [operationOf(need)]))[0]) : undefined;
   if (!evidence && need.clearedAt !== null) throw new Problem(409, 'A later event has already settled this item.');
+  if (evidence) await noteAgents(tx, [evidence]);
   const question = evidence ? questionOf(evidence) : entryQuestion(need);
   const history = evidence?.findings ?? (await readFindings(tx, [need])).get(need.id) ?? [];
   const latest = history.at(-1);

@@ -27,7 +27,7 @@ async function withTable(url: string, measure: (sql: postgres.Sql) => Promise<nu
 /** Rows a second into a table with two indexes, one at a time from 32 clients. */
 export const pgbenchRate = (url: string): Promise<number> =>
   withTable(url, async () => {
-    const args = ['-n', '-c32', '-j2', `-T${RUN_MS / 1000}`, '-f-', url];
+    const args = ['-n', '-Mprepared', '-c32', '-j2', `-T${RUN_MS / 1000}`, '-f-', url];
     const report = execFileSync(join(findBinaries('pgbench') ?? '', 'pgbench'), args, {
       input: ONE_ROW,
       encoding: 'utf8',

@@ -58,11 +58,13 @@ export function array(cells: readonly Cell[], type: ColumnType): SQL {
   return sql`${arrayLiteral(cells)}${sql.raw(`::${type}[]`)}`;
 }
 
-export function arrayLiteral(cells: readonly Cell[]): string {
-  const quote = (cell: Cell): Cell =>
-    typeof cell === 'string' ? `"${/["\\]/.test(cell) ? cell.replace(/["\\]/g, '\\$&') : cell}"` : cell;
-  return `{${cells.map((cell) => quote(cell) ?? 'NULL').join(',')}}`;
-}
+/** Where JSON and an array literal differ: the latter takes a control character as it is. */
+const unescaped = (sequence: string): string => (/["\\]$/.test(sequence) ? sequence : JSON.parse(`"${sequence}"`));
+
+export const arrayLiteral = (cells: readonly Cell[]): string =>
+  `{${JSON.stringify(cells)
+    .slice(1, -1)
+    .replace(/\\(?:u.{4}|.)/g, unescaped)}}`;
 
 /** One parameter a column, however many items there are. */
 export function arrays<Item>(items: readonly Item[], columns: Columns<Item>): SQL {

@@ -38,7 +38,7 @@ export const agents = pgTable(
     live: boolean('live').notNull().default(false),
     /** The key that sent its latest signal. */
     keyId: text('key_id'),
-    /** With `last_signal_at`, these three are what the fast path changes without rewriting `record`. */
+    /** With `last_signal_at`, these three are what the fast path changes without rewriting its record. */
     unsaved: integer('unsaved').notNull().default(0),
     blips: integer('blips').notNull().default(0),
     noProgressMs: int8('no_progress_ms').notNull().default(0),
@@ -52,14 +52,23 @@ export const agents = pgTable(
     host: text('host'),
     service: text('service'),
     release: text('release'),
-    /** The fold's own state, as JSON. The columns from `lifecycle` on are worked out from it. */
-    record: text('record'),
   },
   (table) => [
     unique('agents_name').on(table.env, table.workspaceId, table.agentId),
     index('agents_by_group').on(table.groupId),
   ],
 );
+
+/**
+ * The fold's own state, as JSON. The columns of `agents` from `lifecycle` on are worked out from it. Kept apart, since
+ * every heartbeat copies its agent's row, and every list reads them all.
+ */
+export const agentRecords = pgTable('agent_records', {
+  agent: integer('agent')
+    .primaryKey()
+    .references(() => agents.id, { onDelete: 'cascade' }),
+  record: text('record').notNull(),
+});
 
 /** The fold's state after every signal up to `through`: where a replay starts. `agent_state` may have to catch up to it. */
 export const checkpoints = pgTable(

@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { shareLock, takeLock } from '@/db/locks';
-import { type Columns, type Db, rows, unnest } from '@/db/sql';
+import { array, type Columns, type Db, rows, unnest } from '@/db/sql';
 import { type AgentState, newAgentState } from './agent-state';
 import { catchUp } from './fast-path';
 
@@ -11,7 +11,7 @@ export interface AgentName {
   agent_id: string;
 }
 
-/** What the `record` column holds. */
+/** What `agent_records` holds. */
 export interface AgentRecord {
   agentState: AgentState;
   retirements: number[];
@@ -27,20 +27,22 @@ export interface LockedAgent extends AgentName, AgentRecord {
   isExpected: boolean;
 }
 
-/** The columns of `agents` that a record is read from. */
-export const recordRow = z.object({
-  record: z.string().nullable(),
+/** The columns of `agents` that bring a stored record up to date. */
+const countersRow = z.object({
   last_signal_at: z.number().nullable(),
   unsaved: z.number(),
   blips: z.number(),
   no_progress_ms: z.number(),
 });
-export const RECORD_COLUMNS = sql.raw(Object.keys(recordRow.shape).join(', '));
+const COUNTER_COLUMNS = sql.raw(Object.keys(countersRow.shape).join(', '));
+
+export const recordRow = countersRow.extend({ record: z.string().nullable() });
+export const RECORD_COLUMNS = sql`(select record from agent_records where agent = id) as record, ${COUNTER_COLUMNS}`;
 export type RecordRow = z.infer<typeof recordRow>;
 
 const namedRow = z.object({ id: z.number(), env: z.string(), workspace_id: z.string(), agent_id: z.string() });
 const lockedRow = namedRow.extend({
-  ...recordRow.shape,
+  ...countersRow.shape,
   group_id: z.number().nullable(),
   rules_digest: z.number(),
   expected: z.boolean(),
@@ -63,17 +65,32 @@ const NAME: Columns<AgentName> = {
   agent_id: ['text', (name) => name.agent_id],
 };
 
+const storedRow = z.object({ agent: z.number(), record: z.string() });
+
+/** In a statement of its own, so that it sees the write for which the lock had to wait. */
+async function readRecords(tx: Db, agents: readonly { id: number }[]): Promise<Map<number, string>> {
+  if (agents.length === 0) return new Map();
+  const ids = agents.map(({ id }) => id);
+  const found = await rows(
+    tx,
+    storedRow,
+    sql`select agent, record from agent_records where agent = any((select ${array(ids, 'int')})::int[])`,
+  );
+  return new Map(found.map(({ agent, record }) => [agent, record]));
+}
+
 /** Runs a `select` that locks rows of `agents`. No group changes until the transaction ends. */
 export async function lockWhere(tx: Db, tail: SQL): Promise<LockedAgent[]> {
   await shareLock(tx, 'groups');
   const found = await rows(
     tx,
     lockedRow,
-    sql`select id, env, workspace_id, agent_id, group_id, rules_digest, expect_grace_ms is not null as expected, ${RECORD_COLUMNS}
+    sql`select id, env, workspace_id, agent_id, group_id, rules_digest, expect_grace_ms is not null as expected, ${COUNTER_COLUMNS}
         from ${tail}`,
   );
+  const records = await readRecords(tx, found);
   return found.map((row) =>
-    Object.assign(readRecord(row), {
+    Object.assign(readRecord({ ...row, record: records.get(row.id) ?? null }), {
       id: row.id,
       env: row.env,
       workspace_id: row.workspace_id,

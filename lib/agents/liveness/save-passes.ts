@@ -76,7 +76,7 @@ const AGENT: Columns<Result> = {
 
 const ASSIGNMENTS = sql.raw(
   Object.keys(AGENT)
-    .slice(5)
+    .slice(6)
     .map((column) => `${column} = r.${column}`)
     .join(', '),
 );
@@ -108,6 +108,7 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
   });
   await tx.execute(sql`
     with r as (select * from ${unnest('r', results, AGENT)}),
+    recorded as (insert into agent_records select id, record from r on conflict (agent) do update set record = excluded.record),
     voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
     raw as (delete from raw_outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
     update agents set ${ASSIGNMENTS}, ${DELAY_ASSIGNMENTS}, key_id = coalesce(r.key_id, agents.key_id),

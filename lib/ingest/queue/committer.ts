@@ -8,7 +8,7 @@ import { DAY, floorTo } from '@/lib/core/time';
 import { type Entry, isFromAgent } from '@/lib/ingest/prepare/entry';
 import { countFailedInvocations } from '@/lib/ingest/store/count-failed-invocations';
 import { storeEntries } from '@/lib/ingest/store/store-entries';
-import { storeFastPath } from '@/lib/ingest/store/store-fast-path';
+import { createFastPath } from '@/lib/ingest/store/store-fast-path';
 import type { Batch } from './write-queue';
 
 /** A deadlock between replicas, or a partition that another one has dropped: nothing was written, and a retry heals it. */
@@ -23,6 +23,7 @@ const unsettled = ({ entries, results }: Batch): Entry[] => entries.filter((entr
 /** Stores batches together and settles each. Never throws; resolves to a problem that later commits would meet too. */
 export function createCommitter(context: Context): (batches: Batch[]) => Promise<Problem | undefined> {
   const { db, log, now } = context;
+  const fastPath = createFastPath(db);
   const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
 
   async function ensurePartitions(entries: readonly Entry[]): Promise<void> {
@@ -46,14 +47,16 @@ export function createCommitter(context: Context): (batches: Batch[]) => Promise
       );
       const entries = batches.flatMap(unsettled);
       await ensurePartitions(entries);
-      const stored = await storeFastPath(db, entries, now());
+      const stored = await fastPath.store(entries, now());
       for (const batch of batches) {
         for (const entry of batch.entries) if (stored.has(entry)) batch.results.set(entry, 'stored');
         if (batch.entries.every((entry) => batch.results.has(entry))) batch.resolve();
       }
       if (stored.size === entries.length) return;
 
-      const results = await db.transaction((tx) => storeEntries(tx, batches.flatMap(unsettled), context));
+      const others = batches.flatMap(unsettled);
+      const results = await db.transaction((tx) => storeEntries(tx, others, context));
+      fastPath.learn(others);
       for (const batch of batches) {
         for (const entry of batch.entries) {
           const result = results.get(entry);

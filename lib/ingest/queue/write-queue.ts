@@ -13,7 +13,7 @@ import { createMeter, type Meter } from './meter';
 
 /** A commit holds at most about this many events, so that a large request never keeps a heartbeat waiting long. */
 const COMMIT_SIZE = 1000;
-const GATHER = { pauseMs: 3, atMostMs: 20, enough: 48 };
+const GATHER = { pauseMs: 3, atMostMs: 20, enough: 24 };
 const BLOCKED_MS = 3000;
 
 export interface WriteQueue {
@@ -57,6 +57,7 @@ export function createWriteQueue(context: Context): WriteQueue {
   let failedAt = Number.NEGATIVE_INFINITY;
   let room: 'enough' | 'in doubt' | 'none' = 'enough';
   let gathering = false;
+  let onEnough = (): void => {};
   /** False for a sender that is alone, which would only be kept waiting. */
   let isCrowded = false;
   let closed = false;
@@ -82,14 +83,15 @@ export function createWriteQueue(context: Context): WriteQueue {
   /** A commit costs as much as a dozen heartbeats do, so while requests keep coming it waits for them a little. */
   async function gather(): Promise<void> {
     gathering = true;
-    await letOthersRun();
+    const enough = new Promise<void>((resolve) => (onEnough = resolve));
+    await Promise.race([enough, letOthersRun()]);
     const until = performance.now() + GATHER.atMostMs;
     for (
       let seen = 0;
       isCrowded && seen < meter.queued && meter.queued < GATHER.enough && performance.now() < until;
     ) {
       seen = meter.queued;
-      await sleep(GATHER.pauseMs);
+      await Promise.race([enough, sleep(GATHER.pauseMs)]);
     }
     gathering = false;
   }
@@ -99,7 +101,7 @@ export function createWriteQueue(context: Context): WriteQueue {
     else isCrowded = true;
     idleWriters -= 1;
     while (lanes.size > 0 && !gathering) {
-      await gather();
+      if (meter.queued < GATHER.enough) await gather();
       const batches = take();
       if (batches.length === 0) break;
       isCrowded = batches.length > 1 || idleWriters < writers - 1;
@@ -127,6 +129,7 @@ export function createWriteQueue(context: Context): WriteQueue {
       lanes.set(keyId, lane);
       lane.push({ entries, failed, results, resolve, reject });
       meter.queued += entries.length;
+      if (meter.queued >= GATHER.enough) onEnough();
       if (idleWriters > 0 && !gathering) void drain();
     });
   }

@@ -34,11 +34,12 @@ const PROFILE: Columns<Row> = {
   fields: ['json', ({ fields }) => fields],
 };
 
-export function packEntry({ event, skewMs, time, keyId }: AgentEntry): Packed {
+export function packEntry({ env, event, skewMs, time, keyId }: AgentEntry): Packed {
   const { fields, rest } = packSignal(event, skewMs);
   const day = floorTo(time, DAY);
-  // With all else that the fold must hear of, so that a change of it misses the fast path.
-  const profile = digestOf(fingerprint(`${day} ${keyId} ${isUnverified(event)}${fields}`));
+  // With whose it is and all else that the fold must hear of, so that a change of it misses the fast path.
+  const whose = `${env}\0${event.workspace_id}\0${event.agent_id}\0${keyId}`;
+  const profile = digestOf(fingerprint(`${whose} ${day} ${isUnverified(event)}${fields}`));
   return { fields, rest, day, profile };
 }
 

@@ -16,7 +16,8 @@ async function sendLate(fleet: Fleet, arrivals: number[], delay: number, fields 
 describeOnBoth('the report delay', (context) => {
   test('is that of the latest signal, on the fast path too, and after sent_at', async () => {
     const fleet = await openFleet(context.db);
-    const record = () => rows(fleet.db, sql`select record from agents where env = ${fleet.env}`);
+    const record = () =>
+      rows(fleet.db, sql`select record from agents join agent_records on agent = id where env = ${fleet.env}`);
     expect((await sendLate(fleet, [10, 40], 4)).report_delay_ms).toBe(4000);
     const folded = await record();
     expect((await sendLate(fleet, [70], 7)).report_delay_ms).toBe(7000);

@@ -1,6 +1,4 @@
-import { sql } from 'drizzle-orm';
 import { beforeEach, expect, test } from 'vitest';
-import { hasRows } from '@/db/sql';
 import { findOperations, operationsQuery } from '@/lib/analysis/operations/find-operations';
 import { listNeeds, needsQuery } from '@/lib/analysis/operations/needs/list-needs';
 import { reviewMissed } from '@/lib/analysis/operations/needs/review-commits';
@@ -8,6 +6,7 @@ import { settleNeed, settleOperation } from '@/lib/analysis/operations/needs/set
 import { applyRetention } from '@/lib/server/retention/apply-retention';
 import { defaultDriver, describeDb } from '@/tests/support/databases';
 import { type Fleet, openFleet, operation } from '@/tests/support/fleet';
+import { untilBlocked } from '@/tests/support/locks';
 
 describeDb('findings', (context) => {
   let fleet: Fleet;
@@ -132,17 +131,6 @@ describeDb('findings', (context) => {
 
   // The embedded database runs one transaction at a time.
   const race = test.runIf(defaultDriver() === 'PostgreSQL');
-  const untilBlocked = () =>
-    expect
-      .poll(
-        () =>
-          hasRows(
-            fleet.db,
-            sql`select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`,
-          ),
-        { timeout: 30_000 },
-      )
-      .toBe(true);
 
   race.each([
     ['a queued operation', doubt(-60)],
@@ -154,7 +142,7 @@ describeDb('findings', (context) => {
     await fleet.db.transaction(async (tx) => {
       await settle('Ann', 'committed', opened, tx);
       second = settle('Bo', 'not_committed', opened).catch((error) => error);
-      await untilBlocked();
+      await untilBlocked(fleet.db);
     });
     expect(await second).toMatchObject({ status: 409 });
     expect(await story()).toMatchObject({ advice: { verdict: 'do_not_retry' }, findings: [{ by: 'Ann' }] });
@@ -169,7 +157,7 @@ describeDb('findings', (context) => {
     await fleet.db.transaction(async (tx) => {
       await settle('Ann', 'not_committed', {}, tx);
       sending = fleet.send(unseen);
-      await untilBlocked();
+      await untilBlocked(fleet.db);
     });
     await sending;
     expect(await state()).toEqual(OPEN);

@@ -78,15 +78,15 @@ function eventOf(kind, time, fields) {
 
 /** All that is stored of each agent of a workspace, less its row id and the digests that hold the workspace's name. */
 async function stored({ db, env }, workspace) {
-  const own = (table, order) => sql`(select jsonb_agg(to_jsonb(t) - 'agent' - 'workspace_id' - 'digest'
+  const own = (table, order) => sql`(select jsonb_agg(to_jsonb(t) - 'agent' - 'workspace_id' - 'digest' - 'profile'
     order by ${sql.raw(order)}) from ${sql.raw(table)} t where agent = a.id)`;
   const found = await rows(
     db,
-    sql`select to_jsonb(a) - 'id' - 'workspace_id' - 'record' - 'fast_path_profile' as agent, record,
+    sql`select to_jsonb(a) - 'id' - 'workspace_id' - 'fast_path_profile' as agent, (record::jsonb - 'profile')::text as record,
           ${own('outages', 'started_at')} as outages, ${own('raw_outages', 'started_at')} as raw,
           ${own('release_intervals', 'started_at')} as intervals,
           ${own('signals', 'time, rest')} as signals, ${own('checkpoints', 'through')} as checkpoints
-        from agents a where env = ${env} and workspace_id = ${workspace} order by agent_id`,
+        from agents a left join agent_records on agent = id where env = ${env} and workspace_id = ${workspace} order by agent_id`,
   );
   return found.map(({ agent, record, checkpoints, ...history }) => ({
     ...history,
@@ -132,7 +132,8 @@ describeDb('the fast path leaves just what the fold does', (context) => {
       expect(fast.map((agent) => ({ ...agent, workspace_id: 'fold' }))).toEqual(fold);
       const [{ count }] = await rows(
         db,
-        sql`select count(*) from agents where env = ${env} and last_signal_at > (record::json #>> '{agentState,through}')::bigint`,
+        sql`select count(*) from agents join agent_records on agent = id
+          where env = ${env} and last_signal_at > (record::json #>> '{agentState,through}')::bigint`,
       );
       tookFastPath += count;
     }

@@ -1,7 +1,11 @@
 import { sql } from 'drizzle-orm';
 import { beforeEach, expect, test, vi } from 'vitest';
+import { concurrentCommits } from '@/db/drivers';
+import { prepare } from '@/lib/ingest/prepare/prepare';
+import { storeEntries } from '@/lib/ingest/store/store-entries';
 import { describeOnBoth } from '@/tests/support/databases';
 import { at, beat, type Fleet, openFleet, refused } from '@/tests/support/fleet';
+import { untilBlocked } from '@/tests/support/locks';
 import { rows } from '@/tests/support/rows';
 
 describeOnBoth('the fast path for heartbeats', (context) => {
@@ -48,6 +52,35 @@ describeOnBoth('the fast path for heartbeats', (context) => {
     const events = [beat(50, { id: 1 })];
     await fleet.send({ sent_at: at(100), events });
     expect(await fleet.send(events)).toMatchObject({ accepted: 0, duplicates: 1 });
+  });
+
+  test('it also counts once if that earlier try is still being committed', async ({ skip }) => {
+    skip(concurrentCommits(context.db) === 1);
+    await fleet.runUntil(60);
+    const sent = beat(50, { id: 1 });
+    const arrival = { env: fleet.env, keyId: 'key', time: fleet.now(), retention: fleet.settings };
+    const { entries } = await prepare([{ sent, sentAt: at(70) }], arrival);
+    const { receipt } = await context.db.transaction(async (tx) => {
+      await storeEntries(tx, entries, fleet);
+      const receipt = fleet.send(sent);
+      await untilBlocked(context.db);
+      return { receipt };
+    });
+    expect(await receipt).toMatchObject({ accepted: 0, duplicates: 1 });
+  });
+
+  test('a heartbeat is never taken for that of an agent which has since been given its id', async () => {
+    await fleet.runUntil(60);
+    await context.db.execute(
+      sql`update agents set agent_id = 'gone', fast_path_profile = null where env = ${fleet.env}`,
+    );
+    await fleet.replica()(beat(10, { agent_id: 'gone' }));
+    await fleet.send(beat(50));
+    const { agents } = await fleet.agents();
+    expect(Object.fromEntries(agents.map((agent) => [agent.agent_id, agent.last_reported_at]))).toEqual({
+      gone: at(10),
+      scout: at(50),
+    });
   });
 
   test('it keeps checkpoints, from which a late signal is replayed', async () => {

@@ -10,7 +10,7 @@ describeOnBoth('storing events', (context) => {
   });
 
   test('each comes back as it was sent, newest first', async () => {
-    const odd = 'NULL, {"a"} \\ \'; --';
+    const odd = 'NULL, {"a"} \\ \\n \n\t\x1f \\u0041 \'; --';
     const sent = [
       operation(-1, 'error', {
         id: 'o',

@@ -1,4 +1,7 @@
 const STRING_OR_WORD = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|NaN|Infinity/g;
+const LONG_NUMBER = /[:,[]\s{0,8}-?\d{16}/;
+/** Tried first, and written out, so that the search can skip ahead. */
+const LONG_DIGITS = new RegExp('\\d'.repeat(16));
 const NOT_A_NUMBER = '\0NaN';
 
 function rewrite(token: string): string {
@@ -16,7 +19,7 @@ const revive = (_: string, value: unknown): unknown => (value === NOT_A_NUMBER ?
 export function parseJson(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    if (!/[:,[]\s{0,8}-?\d{16}/.test(text)) return value;
+    if (!LONG_DIGITS.test(text) || !LONG_NUMBER.test(text)) return value;
   } catch (error) {
     if (!/NaN|Infinity/.test(text)) throw error;
   }

@@ -48,7 +48,7 @@ export interface FastPath {
   /** Returns the entries stored; all others are for `storeEntries`. */
   store: (entries: readonly Entry[], now: number) => Promise<Set<Entry>>;
   /** Takes the agents' ids from entries that have been through `storeEntries`. */
-  learn: (entries: readonly (Entry & Partial<SignalEntry>)[]) => void;
+  learn: (entries: readonly (Entry & Partial<Pick<SignalEntry, 'agent'>>)[]) => void;
 }
 
 export function createFastPath(db: Db): FastPath {

@@ -146,7 +146,11 @@ test('returns show as healing', async () => {
 test('a mute shows on the agent’s page, changes no state, and can be ended', async () => {
   const dialog = page.getByRole('dialog', { name: 'Mute notifications' });
   await button(page, 'Mute').tap();
-  await dialog.getByLabel('Workspace', { exact: true }).fill('team-0');
+  await expect(dialog).toContainText('400 agents match');
+  await dialog.getByRole('combobox', { name: 'What to mute' }).selectOption('workspace');
+  await dialog.getByLabel('Workspace', { exact: true }).fill('team-0, team-1');
+  await expect(dialog).toContainText('Make one mute for each');
+  await dialog.getByLabel('Workspace', { exact: true }).fill('team-0 ');
   await dialog.getByRole('button', { name: 'Mute' }).tap();
   await expect(region('Who was notified?')).toContainText('1 active mute');
 
@@ -177,6 +181,18 @@ test('a window is planned in the zone on show, and one that ends before it begin
   await expect(region('Scheduled')).toContainText('Agents with os=linux');
   const { mutes } = await (await page.request.get(`${server.url}/api/v1/mutes`)).json();
   expect(mutes).toMatchObject([{ starts_at: `${day}T03:00:00.000Z`, ends_at: `${day}T04:00:00.000Z` }]);
+});
+
+test('a weekly mute warns when no agent matches, and shows its next window', async () => {
+  const dialog = page.getByRole('dialog');
+  await button(page, 'New mute').tap();
+  await dialog.getByLabel('Workspace', { exact: true }).fill('Team-0');
+  await expect(dialog).toContainText('No agent matches');
+  await dialog.getByRole('combobox', { name: 'When' }).selectOption('weekly');
+  await dialog.getByLabel('Name').fill('Patch night');
+  await dialog.getByLabel('Sat').check();
+  await dialog.getByRole('button', { name: 'Mute' }).tap();
+  await expect(region('Repeating')).toContainText(/Sat \d+ \w+, 22:00 until Sun \d+ \w+, 02:00/);
 });
 
 test('the list names the incident and its cause', async () => {

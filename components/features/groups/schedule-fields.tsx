@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from 'react';
 import { formatTime } from '@/components/data/format';
 import { RelativeTime } from '@/components/ui/time';
+import { TimeZones } from '@/components/ui/time-zones';
 import type { SchedulePreview } from '@/lib/agents/groups/replies';
 import { type Form, LengthInput, TextInput } from './fields';
 import { usePreview } from './use-preview';
@@ -49,11 +50,7 @@ export function ScheduleFields({ form }: { form: Form }): ReactNode {
         list={zones}
         required
       />
-      <datalist id={zones}>
-        {[...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((zone) => (
-          <option key={zone} value={zone} />
-        ))}
-      </datalist>
+      <TimeZones id={zones} />
       <NextRuns cron={form.draft.schedule_cron.trim()} tz={form.draft.schedule_tz} />
       <LengthInput
         form={form}

@@ -26,7 +26,7 @@ export function MuteRow({ mute }: { mute: Mute }): ReactNode {
     <li className="flex items-start gap-2.5 px-4 py-2.5">
       <Icon aria-hidden className="mt-0.5 size-4 shrink-0 text-muted" />
       <div className="wrap-anywhere min-w-0 grow">
-        <p className="font-medium">{scope}</p>
+        <p className="font-medium">{mute.repeating ? `${mute.repeating}: ${scope}` : scope}</p>
         <p className="text-muted text-xs">
           Muted by {mute.by}{' '}
           {planned && (
@@ -35,6 +35,7 @@ export function MuteRow({ mute }: { mute: Mute }): ReactNode {
             </>
           )}
           until <ExactTime time={mute.ends_at} pattern="d LLL, HH:mm ZZZZ" />
+          {mute.repeating && '. It repeats, even if you end this window.'}
         </p>
         {mute.note && <p className="mt-1">{mute.note}</p>}
       </div>

@@ -6,6 +6,7 @@ import { PageHeader } from '@/components/ui/page-header';
 import { Loaded } from '@/components/ui/states';
 import { MuteButton } from './mute-button';
 import { MuteRow } from './mute-row';
+import { RepeatingMutes } from './repeating-mutes';
 import { useMutes } from './use-mutes';
 
 const PARTS = [
@@ -19,7 +20,7 @@ export function MutesPage(): ReactNode {
     <>
       <PageHeader
         title="Mutes"
-        description="A mute stops notifications until a set time. States, outages and incidents are still recorded."
+        description="A mute stops notifications until a set time, or in a weekly window. States, outages and incidents are still recorded."
         actions={<MuteButton variant="primary" label="New mute" suggestion={{ target: 'workspace' }} />}
       />
       {PARTS.map(({ status, title, none }) => (
@@ -39,6 +40,7 @@ export function MutesPage(): ReactNode {
           </Loaded>
         </Section>
       ))}
+      <RepeatingMutes />
     </>
   );
 }

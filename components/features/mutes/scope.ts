@@ -1,22 +1,27 @@
 import type { Agent } from '@/lib/agents/liveness/replies';
 import type { Incident } from '@/lib/alerting/incidents/replies';
-import type { Mute, MuteScope } from '@/lib/alerting/mutes/replies';
-
-export type Scope = Pick<Mute, 'workspace_id' | 'agent_id' | 'label'>;
+import type { MuteScope } from '@/lib/alerting/mutes/replies';
 
 export const TARGETS = {
-  workspace: 'A workspace',
-  agent: 'An agent',
-  label: 'Agents with a label',
-  everything: 'The whole environment',
-};
+  incident: { words: 'This incident', fields: [] },
+  workspace: { words: 'A workspace', fields: ['workspace_id'] },
+  agent: { words: 'An agent', fields: ['workspace_id', 'agent_id'] },
+  group: { words: 'A group', fields: ['group'] },
+  owner: { words: 'Agents with an owner', fields: ['owner'] },
+  release: { words: 'Agents on a release', fields: ['release'] },
+  label: { words: 'Agents with a label', fields: ['label_name', 'label_value'] },
+  everything: { words: 'The whole environment', fields: [] },
+} as const;
+export type Target = keyof typeof TARGETS;
+
+/** What is typed into the form. */
+export type Names = Partial<Record<(typeof TARGETS)[Target]['fields'][number], string>>;
 
 /** What the dialog starts with. */
 export interface Suggestion {
-  target: keyof typeof TARGETS;
-  workspace_id?: string;
-  agent_id?: string;
-  labels?: [name: string, value: string][];
+  target: Target;
+  incident_id?: number;
+  names?: Names;
 }
 
 export function describeScope(scope: Partial<MuteScope>): string {
@@ -33,23 +38,22 @@ export function describeScope(scope: Partial<MuteScope>): string {
   return [agent_id && `Agent ${agent_id}`, ...parts].filter(Boolean).join(' ') || 'The whole environment';
 }
 
-export const suggestForAgent = ({ workspace_id, agent_id, labels }: Agent): Suggestion => ({
-  target: 'agent',
-  workspace_id,
-  agent_id,
-  labels: Object.entries(labels),
-});
+export function suggestForAgent({ workspace_id, agent_id, labels, release, group, owner }: Agent): Suggestion {
+  const [label_name, label_value] = Object.entries(labels)[0] ?? [];
+  const others = { release: release ?? '', group: group ?? '', owner: owner ?? '' };
+  return { target: 'agent', names: { workspace_id, agent_id, label_name, label_value, ...others } };
+}
 
-/** Its one agent, or else the strongest factor that a mute can name. */
-export function suggestForIncident({ size, stragglers: [first], factors, workspace_id }: Incident): Suggestion {
-  const workspace = factors.find(({ dimension }) => dimension === 'workspace_id');
-  const labelled = factors.filter(({ dimension }) => dimension.startsWith('labels.'));
-  const byLabel = labelled[0] && (!workspace || factors.indexOf(labelled[0]) < factors.indexOf(workspace));
-  const lone = size === 1 ? first : undefined;
-  return {
-    target: lone ? 'agent' : byLabel ? 'label' : 'workspace',
-    workspace_id: lone?.workspace_id ?? workspace_id ?? workspace?.value ?? first?.workspace_id,
-    agent_id: lone?.agent_id,
-    labels: labelled.map(({ dimension, value }) => [dimension.slice('labels.'.length), value]),
+/** The incident itself. The other choices start with what its agents share. */
+export function suggestForIncident({ id, stragglers: [first], factors, workspace_id }: Incident): Suggestion {
+  const shared = (name: string): string | undefined => factors.find(({ dimension }) => dimension === name)?.value;
+  const label = factors.find(({ dimension }) => dimension.startsWith('labels.'));
+  const names = {
+    workspace_id: workspace_id ?? shared('workspace_id') ?? first?.workspace_id,
+    agent_id: first?.agent_id,
+    release: shared('release'),
+    label_name: label?.dimension.slice('labels.'.length),
+    label_value: label?.value,
   };
+  return { target: 'incident', incident_id: id, names };
 }

@@ -6,6 +6,7 @@ import { useZone } from '@/components/data/preferences';
 import { Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { DAY, HOUR, iso } from '@/lib/core/time';
+import { WeeklyFields } from './weekly-fields';
 
 const CHOICES = [
   [HOUR, 'For 1 hour'],
@@ -14,6 +15,7 @@ const CHOICES = [
   [7 * DAY, 'For 7 days'],
   ['until', 'Until a set time'],
   ['window', 'In a scheduled window'],
+  ['weekly', 'Every week'],
 ] as const;
 
 export function readWindow(form: FormData, zone: string, now: number): { starts_at?: string; ends_at: string } {
@@ -25,9 +27,10 @@ export function readWindow(form: FormData, zone: string, now: number): { starts_
   return { starts_at: time('starts_at'), ends_at: time('ends_at') ?? iso(now + Number(form.get('when'))) };
 }
 
-export function WindowFields(): ReactNode {
+export function WindowFields({ mayRepeat }: { mayRepeat: boolean }): ReactNode {
   const zone = useZone();
-  const [when, setWhen] = useState(String(HOUR));
+  const [chosen, setWhen] = useState(String(HOUR));
+  const when = chosen === 'weekly' && !mayRepeat ? String(HOUR) : chosen;
   const [nextHour] = useState(() => Math.ceil(serverNow() / HOUR) * HOUR);
   const field = (label: string, name: string, time: number): ReactNode => (
     <Field label={`${label} (${zone})`}>
@@ -38,7 +41,7 @@ export function WindowFields(): ReactNode {
     <>
       <Field label="When">
         <Select name="when" value={when} onChange={(event) => setWhen(event.target.value)}>
-          {CHOICES.map(([value, name]) => (
+          {CHOICES.filter(([value]) => mayRepeat || value !== 'weekly').map(([value, name]) => (
             <option key={value} value={value}>
               {name}
             </option>
@@ -49,6 +52,7 @@ export function WindowFields(): ReactNode {
         {when === 'window' && field('From', 'starts_at', nextHour)}
         {(when === 'window' || when === 'until') && field('Until', 'ends_at', nextHour + HOUR)}
       </div>
+      {when === 'weekly' && <WeeklyFields />}
     </>
   );
 }

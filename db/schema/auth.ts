@@ -72,7 +72,7 @@ export const verifications = pgTable(
 export const keys = pgTable('keys', {
   id: uuid('id').primaryKey(),
   name: text('name').notNull(),
-  kind: text('kind', { enum: ['ingest', 'read', 'admin'] }).notNull(),
+  kind: text('kind', { enum: ['ingest', 'read', 'respond', 'admin'] }).notNull(),
   env: text('env'),
   prefix: text('prefix').notNull(),
   hash: text('hash').notNull().unique(),

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sql } from 'drizzle-orm';
 import { issueDemoLink } from '@/lib/access/auth/demo';
 
-const RESPONDERS = ['responder', 'admin', 'admin key', 'visitor'];
+const RESPONDERS = ['responder', 'respond key', 'admin', 'admin key', 'visitor'];
 const READERS = ['viewer', 'read key', ...RESPONDERS];
 
 /** Who gets in, written out here so that the test does not lean on the rights that it checks. */

@@ -69,7 +69,7 @@ export function useWorld(context) {
     for (const role of ['viewer', 'responder', 'admin']) {
       callers[role] = (await api.member(`${role}@example.com`, role)).headers;
     }
-    for (const kind of ['ingest', 'read', 'admin']) {
+    for (const kind of ['ingest', 'read', 'respond', 'admin']) {
       const { key } = await api.must('POST /api/v1/keys', { body: { name: kind, kind } });
       callers[`${kind} key`] = { authorization: `Bearer ${key}` };
     }

@@ -33,16 +33,16 @@ export function KeyForm({ onSubmit, children }: { onSubmit: (body: object) => vo
           <Input name="env" required autoCapitalize="none" defaultValue={shown === DEMO_ENV ? DEFAULT_ENV : shown} />
         </Field>
       )}
+      {(kind === 'read' || kind === 'respond') && (
+        <Field label="Environment" hint="Leave empty for all environments.">
+          <Input name="env" autoCapitalize="none" placeholder="All environments" />
+        </Field>
+      )}
       {kind === 'read' && (
-        <>
-          <Field label="Environment" hint="Leave empty for all environments.">
-            <Input name="env" autoCapitalize="none" placeholder="All environments" />
-          </Field>
-          <label className="flex w-fit cursor-pointer items-center gap-2.5">
-            <input type="checkbox" name="diagnostics" className="size-4 shrink-0" />
-            Also read private diagnostics, such as error messages and stacks
-          </label>
-        </>
+        <label className="flex w-fit cursor-pointer items-center gap-2.5">
+          <input type="checkbox" name="diagnostics" className="size-4 shrink-0" />
+          Also read private diagnostics, such as error messages and stacks
+        </label>
       )}
       {children}
     </form>

@@ -10,7 +10,7 @@ export interface MemberChange {
 }
 
 const ENDS_WITH_ADMIN =
-  'The admin keys, read keys, invitations and reset links that they created are revoked. Ingest keys keep working.';
+  'The admin, respond and read keys, invitations and reset links that they created are revoked. Ingest keys keep working.';
 
 export function MemberDialog({ member, remove, onClose }: MemberChange & { onClose: () => void }): ReactNode {
   const [role, setRole] = useState(member.role);

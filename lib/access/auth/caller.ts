@@ -3,7 +3,7 @@ export type Right = 'ingest' | 'read' | 'respond' | 'admin';
 export const USER_ROLES = ['viewer', 'responder', 'admin'] as const;
 export type UserRole = (typeof USER_ROLES)[number];
 
-export const KEY_KINDS = ['ingest', 'read', 'admin'] as const;
+export const KEY_KINDS = ['ingest', 'read', 'respond', 'admin'] as const;
 export type KeyKind = (typeof KEY_KINDS)[number];
 
 /** The environment that only the demo writes to. */
@@ -29,6 +29,7 @@ export interface Caller {
 const RIGHTS: Record<Caller['role'], readonly Right[]> = {
   ingest: ['ingest'],
   read: ['read'],
+  respond: ['read', 'respond'],
   viewer: ['read'],
   responder: ['read', 'respond'],
   admin: ['read', 'respond', 'admin'],

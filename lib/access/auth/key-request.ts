@@ -21,7 +21,7 @@ export function planKey({ name, kind, env, diagnostics }: z.infer<typeof keyRequ
   if (kind !== 'read' && diagnostics === (kind === 'ingest')) {
     throw new Problem(400, 'Only a read key has a choice of diagnostics. Leave it out.');
   }
-  if (kind !== 'ingest') return { name, kind, env: env ?? null, diagnostics: diagnostics ?? kind === 'admin' };
+  if (kind !== 'ingest') return { name, kind, env: env ?? null, diagnostics: diagnostics ?? kind !== 'read' };
   const target = env ?? defaultEnv;
   if (target === DEMO_ENV) {
     throw new Problem(400, `The environment "${DEMO_ENV}" is reserved for the demo. Choose another name.`);

@@ -22,7 +22,7 @@ export interface NewKey {
   diagnostics?: boolean;
 }
 
-export const KEY_SHAPE = /^rc_(ingest|read|admin)_[0-9a-f]{48}$/;
+export const KEY_SHAPE = /^rc_(ingest|read|respond|admin)_[0-9a-f]{48}$/;
 const SHOWN_DIGITS = 6;
 
 function summarise({ id, name, kind, env, diagnostics, prefix, createdAt }: StoredKey): KeySummary {

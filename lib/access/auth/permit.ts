@@ -4,6 +4,7 @@ import { type Caller, hasRight, may, type Right } from './caller';
 const WHO: Record<Caller['role'], string> = {
   ingest: 'An ingest key',
   read: 'A read key',
+  respond: 'A respond key',
   viewer: 'A viewer',
   responder: 'A responder',
   admin: 'An admin',
@@ -12,7 +13,7 @@ const WHO: Record<Caller['role'], string> = {
 const NEEDS: Record<Right, string> = {
   ingest: 'cannot send events. Use an ingest key.',
   read: 'cannot read. Use a read key or an admin key.',
-  respond: 'cannot make changes. This needs a responder, an admin or an admin key.',
+  respond: 'cannot make changes. This needs a responder, an admin, a respond key or an admin key.',
   admin: 'cannot manage Rollcall. This needs an admin or an admin key.',
 };
 

@@ -8,7 +8,7 @@ export const keySummary = z.object({
   kind: z.enum(KEY_KINDS),
   /** Null when the key works in every environment. */
   env: z.string().nullable(),
-  /** Whether it reads private diagnostics. An admin key always does. */
+  /** Whether it reads private diagnostics. A respond or admin key always does. */
   diagnostics: z.boolean(),
   /** A key from `settings` is named after its variable, and has no prefix and no time. */
   source: z.enum(['created', 'settings']),

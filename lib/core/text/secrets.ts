@@ -8,7 +8,7 @@ const KEYS = [
   /(?:sk|nvapi|tvly)-[\w-]{20,}|(?:xai|pplx|csk)-\w{30,}|(?:gsk|hf|r8|sk|pcsk|lsv2|tgp_v1)_(?=[a-z_-]{0,30}[A-Z\d])[\w-]{30,}/,
   /fw_[A-Za-z\d]{24,}|AIza[\w-]{35}|ya29\.[\w.-]{20,}|(?:ABSK|bedrock-api-key-)[\w+/=]{40,}|dapi[a-f\d]{32}/,
   /[sr]k_(?:live|test)_\w{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_\w{36}/,
-  /(?:xox[abeprs]|xapp)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|whsec_[\w+/=]{20,}|rc_(?:ingest|read|admin)_[a-f\d]{48}/,
+  /(?:xox[abeprs]|xapp)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z\d]{16}\b|whsec_[\w+/=]{20,}|rc_(?:ingest|read|respond|admin)_[a-f\d]{48}/,
 ];
 
 /** Group 1 stays and the rest of the match goes. Every repeat is bounded or ends the match, so none backtracks far. */

@@ -19,7 +19,8 @@ const SECURITY_SCHEMES = {
   key: {
     type: 'http',
     scheme: 'bearer',
-    description: 'An ingest key has the right `ingest`; a read key `read`; an admin key `read`, `respond` and `admin`.',
+    description:
+      'An ingest key has the right `ingest`; a read key `read`; a respond key also `respond`; an admin key also `admin`.',
   },
   signIn: {
     type: 'apiKey',

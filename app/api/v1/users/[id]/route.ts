@@ -20,7 +20,7 @@ export const PATCH = route(
 
 export const DELETE = route(
   {
-    summary: 'Remove a member, and revoke the admin and read keys that they made',
+    summary: 'Remove a member, and revoke the keys that they made, except ingest keys',
     right: 'admin',
     id: name,
     reply: member,

@@ -14,6 +14,7 @@ type Work =
   | 'team'
   | 'encryption'
   | 'regroup'
+  | 'packing'
   | 'groups'
   | 'newAgents'
   | 'mutes'

@@ -5,13 +5,18 @@ import { takeLock } from './locks';
 import { horizons } from './schema/events';
 import { type Db, rows } from './sql';
 
-export type PartitionedTable = 'signals' | 'events';
+export type PartitionedTable = 'signals' | 'packs' | 'events';
+/** What is removed oldest first. */
+type Trimmed = PartitionedTable | 'identities';
 
 const DAY = 86_400_000;
 const LOCK_NOT_AVAILABLE = '55P03';
 
-const nameOf = (table: PartitionedTable, day: number): string =>
+export const partitionName = (table: PartitionedTable, day: number): string =>
   `${table}_${new Date(day).toISOString().slice(0, 10).replaceAll('-', '_')}`;
+
+/** A statement gave up waiting for a lock. */
+export const isHeld = (error: unknown): boolean => sqlState(error) === LOCK_NOT_AVAILABLE;
 
 const partitionRow = z.object({ name: z.string() });
 
@@ -31,7 +36,7 @@ export async function createPartitions(db: Db, table: PartitionedTable, days: re
     await takeLock(tx, 'partitions');
     const existing = new Set(await listDays(tx, table));
     for (const day of days.filter((wanted) => !existing.has(wanted))) {
-      const name = nameOf(table, day);
+      const name = partitionName(table, day);
       // Attaching takes a weaker lock than `partition of`, so reads and writes go on meanwhile.
       await tx.execute(sql.raw(`create table ${name} (like ${table})`));
       await tx.execute(
@@ -45,9 +50,8 @@ async function dropDay(db: Db, table: PartitionedTable, day: number): Promise<vo
   await db.transaction(async (tx) => {
     // Writers queue behind a waiting drop, so it must not wait long.
     await tx.execute(sql`set local lock_timeout = '500ms'`);
-    await tx.execute(sql.raw(`drop table if exists ${nameOf(table, day)}`));
-    await tx.execute(sql`insert into horizons (name, dropped_before) values (${table}, ${day + DAY})
-      on conflict (name) do update set dropped_before = greatest(horizons.dropped_before, excluded.dropped_before)`);
+    await tx.execute(sql.raw(`drop table if exists ${partitionName(table, day)}`));
+    await moveHorizon(tx, table, day + DAY);
   });
 }
 
@@ -60,15 +64,19 @@ export async function dropPartitions(db: Db, table: PartitionedTable, cutoff: nu
     try {
       await dropDay(db, table, day);
     } catch (error) {
-      const isHeld = sqlState(error) === LOCK_NOT_AVAILABLE;
-      if (isHeld && day + 2 * DAY > cutoff) return;
+      if (isHeld(error) && day + 2 * DAY > cutoff) return;
       throw error;
     }
   }
 }
 
 /** The time before which the table's rows are gone; 0 while it has lost none. */
-export async function readHorizon(db: Db, table: PartitionedTable): Promise<number> {
+export async function readHorizon(db: Db, table: Trimmed): Promise<number> {
   const [found] = await db.select().from(horizons).where(eq(horizons.name, table));
   return found?.droppedBefore ?? 0;
+}
+
+export async function moveHorizon(tx: Db, table: Trimmed, to: number): Promise<void> {
+  await tx.execute(sql`insert into horizons (name, dropped_before) values (${table}, ${to})
+    on conflict (name) do update set dropped_before = greatest(horizons.dropped_before, excluded.dropped_before)`);
 }

@@ -94,7 +94,11 @@ export function equals(column: SQL, value: string | number | boolean | undefined
 
 /** A case-blind substring search in which `%` and `_` are plain text. */
 export function contains(column: SQL, text: string | undefined): SQL | undefined {
-  return text ? sql`strpos(lower(${column}), lower(${text})) > 0` : undefined;
+  if (!text) return undefined;
+  // Changing the case of ASCII letters alone is several times as quick, and is all that ASCII text needs.
+  return /^[ -~]+$/.test(text)
+    ? sql`strpos(lower((${column}) collate "C"), ${text.toLowerCase()}) > 0`
+    : sql`strpos(lower(${column}), lower(${text})) > 0`;
 }
 
 /** `insert into table (columns) select … from` a list that is named `item`, for the caller to add to. */

@@ -15,7 +15,7 @@ export async function vacuumEmbedded(db: Db): Promise<void> {
     db,
     tableRow,
     sql`select relid::regclass::text as name,
-          n_dead_tup > 200 + reltuples * 0.1
+          n_dead_tup > 200 + reltuples * 0.1 and array_position(reloptions, 'autovacuum_enabled=false') is null
             or age(relfrozenxid) > current_setting('vacuum_freeze_table_age')::int as is_littered,
           schemaname = current_schema() and n_mod_since_analyze > 200 + reltuples * 0.1
             and (n_live_tup > reltuples * 1.5 or coalesce(last_analyze < now() - interval '1 hour', true)) as is_stale

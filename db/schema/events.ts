@@ -68,6 +68,12 @@ export const events = pgTable(
     index('events_by_failure')
       .on(table.env, table.fingerprint, table.time, table.userId)
       .where(sql`fingerprint is not null`),
+    index('events_by_agent').on(table.agentId, table.time).where(sql`agent_id is not null`),
+    index('events_by_item').on(table.itemId, table.time).where(sql`item_id is not null`),
+    // Operations that succeeded are most of all events, and `events_by_time` finds them.
+    index('events_by_outcome')
+      .on(table.env, table.event, table.outcome, table.time)
+      .where(sql`event <> 'workspace_operation' or outcome <> 'success'`),
   ],
 );
 
@@ -121,7 +127,7 @@ export const rollups = pgTable(
   ],
 );
 
-/** For `signals` and `events`: the time before which retention has dropped rows. */
+/** For each partitioned table, the time before which retention has dropped rows. For `identities`, how far packing has come. */
 export const horizons = pgTable('horizons', {
   name: text('name').primaryKey(),
   droppedBefore: int8('dropped_before').notNull(),

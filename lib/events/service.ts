@@ -21,3 +21,11 @@ export const inService = (column: SQL, service: string | undefined): SQL | undef
 
 /** The service of a row of `events`. Too seldom asked for to be worth a column. */
 export const EVENT_SERVICE = sql`body::json ->> 'service'`;
+
+/** A condition on an event's fields as JSON. The text test spares parsing those that cannot match. */
+export function namesService(json: SQL, service: string | undefined): SQL | undefined {
+  if (service === undefined) return undefined;
+  const named = sql`${json}::json ->> 'service'`;
+  const text = service === NO_SERVICE ? '"service"' : JSON.stringify(service);
+  return inService(sql`case when strpos(${json}, ${text}) > 0 then ${named} end`, service);
+}

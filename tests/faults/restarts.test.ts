@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '@/db/open';
-import { eventsQuery, listEvents } from '@/lib/analysis/search/list-events';
+import { eventsQuery } from '@/lib/analysis/search/events-query';
+import { listEvents } from '@/lib/analysis/search/list-events';
 import { MINUTE } from '@/lib/core/time';
 import { freshEnv, heartbeat } from '../server/client';
 import { describeDrivers } from '../support/databases';

@@ -4,6 +4,7 @@ import { all, array, type Db, equals, rows } from '@/db/sql';
 import { findGroup } from '@/lib/agents/group-rules/group-rows';
 import { EARLY_MS, periodAt } from '@/lib/agents/group-rules/schedule';
 import { agentsAt } from '@/lib/agents/liveness/agent-view';
+import { signalKeysOf } from '@/lib/agents/liveness/stored-signals';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { name, paging } from '@/lib/core/api/queries';
 import { DAY, iso, isoOrNull } from '@/lib/core/time';
@@ -52,8 +53,8 @@ export async function listRuns(
         marked as (
           select s.agent, time, s.digest, instance_id, exits, exit_code, count(*) filter (where exits and instance_id is null)
             over (partition by s.agent order by time, exits rows between unbounded preceding and 1 preceding) as earlier
-          from signals s join kinds k on (k.day, k.agent, k.digest) = (time - time % ${sql.raw(String(DAY))}, s.agent, s.profile)
-          where s.agent = any(array(select id from jobs))),
+          from ${signalKeysOf(sql`array(select id from jobs)`)} s
+            join kinds k on (k.day, k.agent, k.digest) = (time - time % ${sql.raw(String(DAY))}, s.agent, s.profile)),
         runs as (
           select agent, instance_id, min(time) as started_at, max(time) as last_at, min(time) filter (where exits) as ended_at,
             (array_agg(exit_code order by time) filter (where exits))[1] as exit_code, (array_agg(digest order by time, digest))[1] as digest

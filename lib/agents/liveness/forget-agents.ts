@@ -4,7 +4,8 @@ import { array, type Db, rows } from '@/db/sql';
 import { agentsAt } from './agent-view';
 
 const BATCH = 2000;
-const HISTORY = ['signals', 'outages', 'release_intervals', 'members'];
+/** A signal, packed or not, has its profile. */
+const HISTORY = ['profiles', 'outages', 'release_intervals', 'members'];
 const idRow = z.object({ id: z.number() });
 
 /** Removes the agents that were stopped or retired before `before`, once retention has taken all of their history. */

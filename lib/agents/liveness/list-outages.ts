@@ -8,6 +8,7 @@ import { name, paging, range, resolveRange } from '@/lib/core/api/queries';
 import { iso, isoOrNull, SECOND } from '@/lib/core/time';
 import type { OutageList } from './replies';
 import { outage } from './replies';
+import { signalTime } from './stored-signals';
 import { ENDINGS } from './vocabulary';
 
 export const outagesQuery = z.object({
@@ -61,8 +62,8 @@ export async function listOutages(
   );
   // A silence holds no signal, so its evidence is the one before it. Reconnects are kept longer than heartbeats.
   const eventsFrom = sql`coalesce(
-    (select max(time) from signals s where s.agent = page.agent and time < started_at),
-    (select min(time) from signals s where s.agent = page.agent and time between started_at and coalesce(ended_at, ${now})),
+    ${signalTime('last', sql`page.agent`, sql`0`, sql`started_at - 1`)},
+    ${signalTime('first', sql`page.agent`, sql`started_at`, sql`coalesce(ended_at, ${now})`)},
     case when attempts > 0 and started_at >= ${await readHorizon(db, 'events')} then started_at end)`;
   const found = await rows(
     db,

@@ -1,5 +1,4 @@
-import { sql } from 'drizzle-orm';
-import { type Db, rows } from '@/db/sql';
+import type { Db } from '@/db/sql';
 import { readCursor } from '@/lib/core/api/cursor';
 import { iso, type Range } from '@/lib/core/time';
 import { outcomeOf } from '@/lib/events/event';
@@ -11,7 +10,7 @@ import { unobservedWithin } from './observed';
 import { findAgent } from './read-agent';
 import type { Timeline, TimelineEntry } from './replies';
 import { compareSignals, isExit, type Signal } from './signal';
-import { readSignal, signalRow, WITH_PROFILE } from './stored-signals';
+import { readSignal, readSignalsBefore } from './stored-signals';
 
 /** A day of heartbeats at the usual interval. */
 const SIGNALS_A_PAGE = 3000;
@@ -25,14 +24,7 @@ export async function readTimeline(
 ): Promise<Timeline> {
   const [before = Number.MAX_SAFE_INTEGER] = readCursor(cursor, 1) ?? [];
   const { id } = await findAgent(db, name, now);
-  const found = await rows(
-    db,
-    signalRow,
-    sql`select s.time, s.digest, s.rest, p.fields from (
-          select * from signals where agent = ${id} and time < ${before}
-          order by time desc fetch first ${sql.raw(String(SIGNALS_A_PAGE))} rows with ties
-        ) s ${WITH_PROFILE}`,
-  );
+  const found = await readSignalsBefore(db, id, before, SIGNALS_A_PAGE);
   const signals = found.map((row) => readSignal(row, name)).sort(compareSignals);
   const { gaps } = await readObserved(db, signals[0]?.time ?? now, now);
   const all = collapse(signals, gaps).reverse();

@@ -30,7 +30,8 @@ export function parseNamedKey(key: string): { outcome: string; bin: number | und
 
 /** A condition on a row of `events`. */
 export const hasOperationName = (name: string): SQL =>
-  sql`exists (select from unnest(rollup_keys) rollup where substring(rollup from '^named:[^:]*:[^:]*:(.*)$') = ${name})`;
+  sql`exists (select from unnest(rollup_keys) rollup
+    where strpos(rollup, ${name}) > 0 and substring(rollup from '^named:[^:]*:[^:]*:(.*)$') = ${name})`;
 
 /** A condition on a row of `events`. */
 export const hasFailureClass = (classes: readonly FailureClass[]): SQL =>

@@ -36,17 +36,36 @@ const publicText = (fields: SQL): SQL => sql`(select string_agg(case
     when ${isPublicCode(sql`value #>> '{}'`)} then value::text end, chr(10))
   from json_each(${fields}::json) where key = any(${array([...NAME_FIELDS, ...CODE_FIELDS], 'text')}))`;
 
+const PROFILE_TEXT = sql`concat(to_json(a.workspace_id), to_json(a.agent_id), p.fields)`;
+
 /** For `signals s`, joined to `agents a` and `profiles p`. The places in `rest` are those of `packSignal`. */
 export const HEARTBEATS: Source = {
   names: ['heartbeat'],
   event: sql`'heartbeat'`,
   outcome: sql`p.outcome`,
   agentAndWorkspace: sql`concat(a.agent_id, ' ', a.workspace_id)`,
-  text: sql`concat(to_json(a.workspace_id), to_json(a.agent_id), p.fields, s.rest)`,
+  text: sql`concat(${PROFILE_TEXT}, chr(31), s.rest)`,
   publicText: sql`concat_ws(chr(10), to_json(a.workspace_id), to_json(a.agent_id), ${publicText(sql`p.fields`)}, s.rest::json -> 0,
     ${publicReason(sql`s.rest::json #>> '{3,reason}'`)})`,
   field: (name) => (name === 'latency_ms' ? sql`s.rest::json -> 1` : sql`p.fields::json -> ${name}::text`),
 };
+
+// A heartbeat holds a term only if one of these two halves does. The first is asked once a day, and the second needs no join.
+
+/** A condition on `agents a` and `profiles p`. */
+export function profileHolds(term: string): SQL {
+  const field = (name: string): SQL => (name === 'latency_ms' ? sql`null::json` : HEARTBEATS.field(name));
+  return matchesEvent({ ...HEARTBEATS, text: PROFILE_TEXT, field }, { q: term });
+}
+
+/** A condition on `signals s`. */
+export function restHolds(term: string): SQL {
+  const parts = SUMMARY_PARTS.heartbeat.filter((part) => part.field === 'latency_ms' && maySay(part, term));
+  return anyOf([
+    inJson(sql`s.rest`, term),
+    ...parts.map((part) => contains(say(part, HEARTBEATS.field(part.field)), term)),
+  ]);
+}
 
 /** For `events`. */
 export const OTHER_EVENTS: Source = {

@@ -1,5 +1,5 @@
 import { sqlState } from '@/db/errors';
-import { createPartitions, type PartitionedTable } from '@/db/partitions';
+import { createPartitions } from '@/db/partitions';
 import { problemToRetry } from '@/lib/core/api/fault';
 import type { Problem } from '@/lib/core/api/problem';
 import { chunks } from '@/lib/core/collections';
@@ -24,7 +24,7 @@ const unsettled = ({ entries, results }: Batch): Entry[] => entries.filter((entr
 export function createCommitter(context: Context): (batches: Batch[]) => Promise<Problem | undefined> {
   const { db, log, now } = context;
   const fastPath = createFastPath(db);
-  const knownDays: Record<PartitionedTable, Set<number>> = { signals: new Set(), events: new Set() };
+  const knownDays: Record<'signals' | 'events', Set<number>> = { signals: new Set(), events: new Set() };
 
   async function ensurePartitions(entries: readonly Entry[]): Promise<void> {
     const missing: typeof knownDays = { signals: new Set(), events: new Set() };

@@ -9,6 +9,7 @@ import { type Entry, isFromAgent, nameOf, type StoreResults } from '@/lib/ingest
 import { claimIdentities, dropRepeats } from './claim-identities';
 import { insertSignals, type SignalEntry } from './insert-signals';
 import { storeEvents } from './store-events';
+import { takeBackPacked } from './take-back-packed';
 
 /**
  * Stores a batch in a fixed number of statements.
@@ -33,6 +34,7 @@ export async function storeEntries(
   const stored = await claimIdentities(tx, dropRepeats(batch.filter((entry) => !results.has(entry))), now);
   const offered = signals.filter((signal) => stored.has(signal));
   const inserted = await insertSignals(tx, offered);
+  for (const signal of await takeBackPacked(tx, inserted, now)) inserted.delete(signal);
   for (const signal of offered) if (!inserted.has(signal)) stored.delete(signal);
 
   const changes = [...groupBy(inserted, ({ agent }) => agent)].map(([agent, own]) => ({

@@ -6,6 +6,7 @@ import { CHECKPOINT_EVERY } from '@/lib/agents/liveness/advance-agents';
 import { keyOf } from '@/lib/agents/liveness/agent-record';
 import { isPlainHeartbeat } from '@/lib/agents/liveness/fast-path';
 import { MAX_PROOF_GAP_MS } from '@/lib/agents/liveness/observed';
+import { mayBePacked } from '@/lib/agents/liveness/packs';
 import { noProgressOf } from '@/lib/agents/liveness/signal';
 import { type AgentEntry, type Entry, isFromAgent, nameOf } from '@/lib/ingest/prepare/entry';
 import { packEntry, type SignalEntry } from './insert-signals';
@@ -35,10 +36,10 @@ const BEAT: Columns<Beat> = {
   delay_ms: ['bigint', ({ entry }) => entry.delayMs],
 };
 
-function mayTakeFastPath(entry: AgentEntry): boolean {
+function mayTakeFastPath(entry: AgentEntry, now: number): boolean {
   // One that was moved to a later time may have been stored at its own before.
   const isMovedOn = entry.sentTime !== 0 && entry.sentTime < entry.time;
-  return isPlainHeartbeat(entry) && !isMovedOn;
+  return isPlainHeartbeat(entry) && !isMovedOn && !mayBePacked(entry.sentTime, now);
 }
 
 const storedRow = z.object({ agents: z.array(z.number()).nullable() });
@@ -55,7 +56,7 @@ export function createFastPath(db: Db): FastPath {
   // An id may go stale, as when the database is restored. It then fits no row, since a profile's digest holds the name.
   const ids = new LRUCache<string, number>({ maxSize: NAME_BYTES, sizeCalculation: (_, name) => 100 + name.length });
 
-  function beatsAmong(entries: readonly Entry[]): Beat[] {
+  function beatsAmong(entries: readonly Entry[], now: number): Beat[] {
     const onlySignals = new Map<number, AgentEntry | null>();
     for (const entry of entries) {
       if (!isFromAgent(entry)) continue;
@@ -64,7 +65,7 @@ export function createFastPath(db: Db): FastPath {
     }
     const beats: Beat[] = [];
     for (const [agent, entry] of onlySignals) {
-      if (!entry || !mayTakeFastPath(entry)) continue;
+      if (!entry || !mayTakeFastPath(entry, now)) continue;
       const { profile, rest } = packEntry(entry);
       beats.push({ agent, entry, profile, rest });
     }
@@ -73,7 +74,7 @@ export function createFastPath(db: Db): FastPath {
 
   return {
     async store(entries, now) {
-      const beats = beatsAmong(entries);
+      const beats = beatsAmong(entries, now);
       if (beats.length === 0) return new Set();
       const { agents } = await row(
         db,

@@ -7,6 +7,7 @@ import { agents } from '@/db/schema/liveness';
 import type { Db } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { removeDemoAccess } from '@/lib/access/auth/demo';
+import { blocksOf } from '@/lib/agents/liveness/packs';
 
 /** A server trusts a key for a second after it last looked, and may have a request of it queued. */
 const LAST_EVENTS_MS = 2000;
@@ -38,6 +39,7 @@ export async function clearDemo(db: Db): Promise<void> {
   const revoked = await db.delete(keys).where(eq(keys.env, DEMO_ENV)).returning({ id: keys.id });
   if (revoked.length > 0) await sleep(LAST_EVENTS_MS);
   await db.transaction(async (tx) => {
+    await takeLock(tx, 'packing');
     const locked = await tx
       .select({ id: agents.id })
       .from(agents)
@@ -49,6 +51,9 @@ export async function clearDemo(db: Db): Promise<void> {
         sql`delete from ${sql.identifier(table)} where agent = any(array(select id from agents where env = ${DEMO_ENV}))`,
       );
     }
+    // What shares a pack with other agents cannot be read without its own, and goes with its day.
+    await tx.execute(sql`delete from packs using ${blocksOf(sql`array(select id from agents where env = ${DEMO_ENV})`)} demo
+      where packs.block = demo.block and members & ~wanted = 0`);
     for (const table of BY_ENV) await tx.execute(sql`delete from ${sql.identifier(table)} where env = ${DEMO_ENV}`);
   });
 }

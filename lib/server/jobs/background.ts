@@ -29,8 +29,9 @@ export function startBackground(jobs: readonly Job[], runtime: Runtime): Backgro
     let loggedAt = Number.NEGATIVE_INFINITY;
     while (!stopping.signal.aborted) {
       const began = performance.now();
+      let hasMore = false;
       try {
-        await job.run(own);
+        hasMore = (await job.run(own)) === true;
         succeededAt.set(job, now());
         if (reported) log.info({ job: job.name, failures }, 'A background job works again');
         failures = 0;
@@ -44,7 +45,8 @@ export function startBackground(jobs: readonly Job[], runtime: Runtime): Backgro
         }
       }
       const period = failures > 0 ? Math.min(job.everyMs, RETRY_AFTER_MS) : job.everyMs;
-      const wait = Math.max(0, period - (performance.now() - began));
+      const took = performance.now() - began;
+      const wait = hasMore ? took : Math.max(0, period - took);
       await sleep(wait, undefined, { signal: stopping.signal }).catch(() => {});
     }
     await job.finish?.(own).catch((err) => log.error({ err, job: job.name }, 'A background job did not finish'));

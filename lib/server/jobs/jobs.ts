@@ -16,6 +16,7 @@ import { reportUnreadable } from '@/lib/server/encryption/report-unreadable';
 import { warnOfLowDisk } from '@/lib/server/health/check-disk';
 import { pingWatchdog } from '@/lib/server/health/watchdog';
 import { applyRetention } from '@/lib/server/retention/apply-retention';
+import { packSignals } from '@/lib/server/retention/pack-signals';
 import type { Runtime } from '@/lib/web/runtime';
 
 export interface Job {
@@ -23,7 +24,8 @@ export interface Job {
   everyMs: number;
   /** Whose connections it uses, if not those of the other jobs. */
   workload?: 'ingest' | 'paging';
-  run: (runtime: Runtime) => Promise<void>;
+  /** Work that comes in steps resolves to true while it has more, and then rests only as long as the step took. */
+  run: (runtime: Runtime) => Promise<unknown>;
   /** At shutdown, for work that outlasts a run. */
   finish?: (runtime: Runtime) => Promise<void>;
 }
@@ -58,6 +60,7 @@ export const JOBS: Job[] = [
   { name: 'regroup', everyMs: 2 * SECOND, run: ({ db, now }) => regroup(db, now()) },
   { name: 'reports', everyMs: MINUTE, run: ({ db, now }) => expireReports(db, now()) },
   { name: 'retention', everyMs: HOUR, run: ({ db, settings, now }) => applyRetention(db, settings, now()) },
+  { name: 'packing', everyMs: MINUTE, run: ({ db, settings, now }) => packSignals(db, settings, now()) },
   { name: 'disk', everyMs: 5 * MINUTE, run: warnOfLowDisk },
   { name: 'vacuum', everyMs: MINUTE, run: ({ db }) => maintain(db) },
 ];

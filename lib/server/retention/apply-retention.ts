@@ -44,6 +44,8 @@ export async function applyRetention(
   });
 
   const horizon = await readHorizon(db, 'signals');
+  await step('packs', () => dropPartitions(db, 'packs', horizon));
+  await remove('pack_queue', sql`hour < ${horizon}`);
   await remove('profiles', sql`day < ${horizon}`);
   // Each agent's last checkpoint before the horizon is where a replay of its oldest signals starts.
   await remove(

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import type { Db } from '@/db/sql';
 import { createKey } from '@/lib/access/auth/keys';
 import { beat, beats, openFleet, operation, reconnect, retry, T0 } from '@/tests/support/fleet';
+import { packAll } from '@/tests/support/packing';
 import { rows } from '@/tests/support/rows';
 
 const AWKWARD = 'a "quoted", (bracketed) {braced} back\\slash \\N\ttab\nline \u2028 é 🙂';
@@ -101,6 +102,7 @@ export async function fillEveryTable(db: Db) {
   await fleet.runUntil(1);
   await fleet.senders();
   const { key } = await createKey(db, { name: 'Fleet', kind: 'ingest', env: fleet.env }, T0);
+  await packAll(fleet);
   await fillTheRest(db);
   return { ...fleet, key };
 }

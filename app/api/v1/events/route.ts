@@ -1,5 +1,6 @@
 import { seesDiagnostics } from '@/lib/access/auth/diagnostics';
-import { eventsQuery, listEvents } from '@/lib/analysis/search/list-events';
+import { eventsQuery } from '@/lib/analysis/search/events-query';
+import { listEvents } from '@/lib/analysis/search/list-events';
 import { eventList } from '@/lib/events/replies';
 import { eventsFormat } from '@/lib/ingest/formats/events';
 import { ingestRoute } from '@/lib/web/receive';

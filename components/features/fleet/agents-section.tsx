@@ -3,6 +3,7 @@ import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useHref } from '@/components/data/env';
 import { formatCount } from '@/components/data/format';
+import { useZone } from '@/components/data/preferences';
 import { readText } from '@/components/data/request';
 import { OfflineChart } from '@/components/shared/charts/offline-chart';
 import { listCounts } from '@/components/shared/status/headline';
@@ -47,7 +48,7 @@ export function AgentsSection({ pages }: { pages: AgentPages }): ReactNode {
   const [view, setView] = useQueryState('view');
   const byGroup = view === 'groups';
   const list = pages.query.data;
-  const csv = useHref()('/api/v1/agents/export', byGroup ? filters : toQuery(filters));
+  const csv = useHref()('/api/v1/agents/export', { ...(byGroup ? filters : toQuery(filters)), tz: useZone() });
   const empty = isFiltered(filters) ? 'No agent matches these filters' : 'No agent is running';
   return (
     <>

@@ -1,7 +1,8 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import type { Frame } from '@/components/shared/charts/slots';
 import type { AdjustedRate, Figures, Rate } from '@/lib/analysis/recovery/replies';
-import { iso, SECOND } from '@/lib/core/time';
+import { isoIn } from '@/lib/core/text/csv-times';
+import { SECOND } from '@/lib/core/time';
 
 type Cells = Record<string, string | number | null>;
 
@@ -38,12 +39,14 @@ function figureCells({ outages, session_opens, operations }: Figures): Cells {
 }
 
 /** One row a bucket. A rate with no data is an empty cell, never 0. */
-export function recoveryCsv({ slots }: Frame<Figures>): string {
+export function recoveryCsv({ slots, zone }: Frame<Figures>): string {
+  const format = isoIn(zone);
   const rows = slots.map(({ from, to, unobservedMs, row }) => ({
-    from: iso(from),
-    to: iso(to),
+    from: format(from),
+    to: format(to),
     unobserved_s: unobservedMs / SECOND,
     ...figureCells(row),
+    tz: zone,
   }));
   return stringify(rows, { header: true, record_delimiter: 'windows' });
 }

@@ -6,7 +6,6 @@ import { type ReactNode, useMemo } from 'react';
 import { bucketFor } from '@/components/data/bucket';
 import { serverNow } from '@/components/data/clock';
 import { useHref } from '@/components/data/env';
-import { formatTime } from '@/components/data/format';
 import { rangeLabel } from '@/components/data/ticks';
 import { QuietNotice } from '@/components/features/connect/quiet-notice';
 import { MarkIncidents } from '@/components/shared/charts/incident-marks';
@@ -22,6 +21,7 @@ import { Loaded } from '@/components/ui/states';
 import type { Figures, Recovery } from '@/lib/analysis/recovery/replies';
 import { BUCKETS } from '@/lib/core/api/replies';
 import { formatDuration } from '@/lib/core/duration';
+import { csvName } from '@/lib/core/text/csv-times';
 import { iso, SECOND } from '@/lib/core/time';
 import { OperationFigures } from './operation-figures';
 import { OutageFigures } from './outage-figures';
@@ -36,7 +36,7 @@ async function download(frame: Frame<Figures>): Promise<void> {
   // The CSV writer is large, and few visits need it.
   const { recoveryCsv } = await import('./csv');
   const href = URL.createObjectURL(new Blob([recoveryCsv(frame)], { type: 'text/csv' }));
-  const name = `recovery-${formatTime(frame.to, frame.zone, 'yyyy-LL-dd-HHmm')}.csv`;
+  const name = csvName('recovery', frame.to, frame.zone);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }

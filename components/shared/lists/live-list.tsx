@@ -8,7 +8,8 @@ import type { Params } from '@/components/data/url';
 import { isMoving, type RangeChoice } from '@/components/shared/filters/range';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Loaded } from '@/components/ui/states';
+import { Empty, Loaded } from '@/components/ui/states';
+import { ExactTime } from '@/components/ui/time';
 import { type ListSource, type Page, useLiveList } from './use-live-list';
 
 interface LiveListProps<Reply extends Page, Row> {
@@ -31,7 +32,7 @@ export function LiveList<Reply extends Page, Row>(props: LiveListProps<Reply, Ro
   const [pointing, setPointing] = useState(false);
   const [focused, setFocused] = useState(false);
   const hold = paused || reading || pointing || focused;
-  const { query, paged, waiting, catchUp, older } = useLiveList(source, range, filters, hold);
+  const { query, paged, waiting, searchedTo, catchUp, older } = useLiveList(source, range, filters, hold);
 
   function status(): string {
     if (query.error) return 'Not updating';
@@ -83,7 +84,11 @@ export function LiveList<Reply extends Page, Row>(props: LiveListProps<Reply, Ro
       <Loaded query={query} rows={8}>
         {(rows) =>
           rows.length === 0 ? (
-            empty
+            searchedTo ? (
+              <Empty title="No match so far" />
+            ) : (
+              empty
+            )
           ) : (
             // biome-ignore lint/a11y/noStaticElementInteractions: it only notes where the reader is
             <div
@@ -98,8 +103,14 @@ export function LiveList<Reply extends Page, Row>(props: LiveListProps<Reply, Ro
           )
         }
       </Loaded>
-      {count > 0 && (
+      {(count > 0 || searchedTo) && (
         <div className="grid justify-items-center gap-2 border-t p-3 text-muted">
+          {searchedTo && (
+            <p role="status" className="text-center">
+              Searched back to <ExactTime time={searchedTo} />. Earlier {noun}s are not searched yet. A workspace or an
+              agent id makes this quicker.
+            </p>
+          )}
           {older?.error && (
             <p role="alert" className="text-danger">
               {older.error.message}
@@ -107,7 +118,7 @@ export function LiveList<Reply extends Page, Row>(props: LiveListProps<Reply, Ro
           )}
           {older ? (
             <Button onClick={older.load} aria-busy={older.pending} className="text-fg">
-              {older.pending ? 'Loading…' : `Load older ${noun}s`}
+              {older.pending ? 'Loading…' : searchedTo ? 'Search further back' : `Load older ${noun}s`}
             </Button>
           ) : (
             <p className="text-xs">{plural(count, noun)} in total.</p>

@@ -13,6 +13,8 @@ const PAGE_SIZE = 100;
 
 export interface Page {
   next_cursor: string | null;
+  /** Set if a search paused there, before its page was full. */
+  searched_to?: string;
 }
 
 export interface ListSource<Reply extends Page, Row> {
@@ -27,6 +29,8 @@ export interface LiveList<Row> {
   paged: boolean;
   /** Rows on the newest page that are not on show, and whether there may be more of them. */
   waiting: { count: number; more: boolean };
+  /** Nothing before this time is searched yet. */
+  searchedTo: string | undefined;
   catchUp(): void;
   older: { load(): void; pending: boolean; error: Error | null } | null;
 }
@@ -40,12 +44,10 @@ export function useLiveList<Reply extends Page, Row>(
 ): LiveList<Row> {
   const href = useHref();
   const params = { ...filters, limit: PAGE_SIZE };
-  const {
-    data: newest,
-    error,
-    refetch,
-  } = useRangeApi<Reply>(path, range, params, { everyMs: 2 * SECOND, keepPrevious: false });
   const [pages, setPages] = useState<Reply[]>([]);
+  // A search that pauses has used all the time that it may, and would do so at each refresh.
+  const everyMs = (pages[0]?.searched_to ? 30 : 2) * SECOND;
+  const { data: newest, error, refetch } = useRangeApi<Reply>(path, range, params, { everyMs, keepPrevious: false });
   const older = useMutation({
     mutationFn: (cursor: string) => read<Reply>(href(path, { ...params, ...rangeQuery(range, serverNow()), cursor })),
     // A page belongs only after the one whose cursor fetched it.
@@ -66,6 +68,7 @@ export function useLiveList<Reply extends Page, Row>(
     query: { data: pages.length > 0 ? shown : undefined, error, refetch },
     paged,
     waiting: { count, more: count === PAGE_SIZE },
+    searchedTo: pages.at(-1)?.searched_to,
     catchUp: () => setPages(newest ? [newest] : []),
     older: cursor
       ? { load: () => older.isPending || older.mutate(cursor), pending: older.isPending, error: older.error }

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Db, equals, row, rows } from '@/db/sql';
 import { agentInScope, groupInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
@@ -18,7 +18,7 @@ import { countByState, STATES } from './states';
 import { DOUBTFUL_FLAGS, FLAGS } from './vocabulary';
 
 const MAX_HISTORY = 100;
-const ORDER = sql`state_order, healthy, state_since, id`;
+export const ORDER = sql`state_order, healthy, state_since, id`;
 
 export const agentFilter = z.object({
   state: listOf(STATES).optional(),
@@ -53,16 +53,13 @@ const listRow = z.object({
 });
 const historyRow = z.object({ agent: z.number(), started_at: z.number(), ended_at: z.number().nullable() });
 
-export async function listAgents(
+/** A condition on `agentsAt`, for all filters but `state`. */
+export async function matchAgents(
   db: Db,
   env: string,
-  query: z.infer<typeof agentsQuery> & Search,
+  query: z.infer<typeof agentFilter> & Search,
   now: number,
-): Promise<AgentList> {
-  const cursor = readCursor(query.cursor, 4);
-  const observed = await readObserved(db, now - DAY, now);
-  const agents = await agentsAt(db, now);
-  const states = query.state ?? STATES;
+): Promise<SQL> {
   const filtered = all(
     sql`env = ${env}`,
     equals(sql`workspace_id`, query.workspace_id),
@@ -77,7 +74,20 @@ export async function listAgents(
   );
   const steps = query.next_step && (await readNextSteps(db, filtered, now));
   const ids = steps?.flatMap(({ step, ids }) => (query.next_step?.includes(step) ? ids : []));
-  const matching = ids ? sql`id = any(${array(ids, 'int')})` : filtered;
+  return ids ? sql`id = any(${array(ids, 'int')})` : filtered;
+}
+
+export async function listAgents(
+  db: Db,
+  env: string,
+  query: z.infer<typeof agentsQuery> & Search,
+  now: number,
+): Promise<AgentList> {
+  const cursor = readCursor(query.cursor, 4);
+  const observed = await readObserved(db, now - DAY, now);
+  const agents = await agentsAt(db, now);
+  const states = query.state ?? STATES;
+  const matching = await matchAgents(db, env, query, now);
   const shown = all(
     sql`state = any(${array(states, 'text')})`,
     cursor && sql`array[${ORDER}] > ${array(cursor, 'bigint')}`,

@@ -25,7 +25,7 @@ function cellsOf(judged: Judged): Record<string, unknown> {
 }
 
 /** One row for each measure, percentile and cause. No data is an empty cell, never 0. */
-export function comparisonCsv(reply: Comparison): Response {
+export function comparisonCsv(reply: Comparison, zone?: string): Response {
   const { a, b, workspace_id, from, to } = reply;
   const records = [
     ...MEASURES.map((measure) => ({
@@ -55,9 +55,7 @@ export function comparisonCsv(reply: Comparison): Response {
     to,
   };
   const file = `releases-${a.release}-${b.release}`.replace(/[^\w.-]+/g, '_').slice(0, 100);
-  return csvResponse(
-    file,
-    COLUMNS,
+  return csvResponse({ name: file, columns: COLUMNS, times: ['from', 'to'], zone, asOf: Date.parse(to) }, [
     records.map((record) => ({ ...record, ...scope })),
-  );
+  ]);
 }

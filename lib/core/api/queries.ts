@@ -58,13 +58,17 @@ export const range = {
   to: time.optional().describe('The end of the range, not included.'),
 };
 
+const zone = z.string().refine((name) => IANAZone.isValidZone(name), 'Use an IANA zone, such as Europe/Berlin');
+
+export const exportZone = {
+  tz: zone
+    .optional()
+    .describe('The IANA zone of the times in an export. A CSV file then says it in its name, and in a last column.'),
+};
+
 export const bucketing = {
   bucket: z.enum(BUCKETS).optional().describe('By default, one that suits the range.'),
-  tz: z
-    .string()
-    .refine((zone) => IANAZone.isValidZone(zone), 'Use an IANA zone, such as Europe/Berlin')
-    .default('UTC')
-    .describe('The IANA zone whose calendar the buckets follow.'),
+  tz: zone.default('UTC').describe('The IANA zone whose calendar the buckets follow.'),
 };
 
 /** A comma-separated list of known words. */

@@ -9,6 +9,7 @@ import { isLone, isUnobserved, toFrame } from '@/components/shared/charts/slots'
 import { outageFigures } from '@/lib/analysis/recovery/count-outages';
 import { eventFigures } from '@/lib/analysis/recovery/figures';
 import { adjustedRateOf } from '@/lib/analysis/recovery/rate';
+import { isoIn } from '@/lib/core/text/csv-times';
 import { DAY, HOUR, iso, MINUTE } from '@/lib/core/time';
 
 const T = Date.parse('2026-03-01T00:00:00Z');
@@ -88,7 +89,13 @@ describe('buckets', () => {
       .map((line) => line.split(','));
     expect(rows).toHaveLength(3);
     const first = Object.fromEntries(header.map((name, at) => [name, rows[0][at]]));
-    expect(first).toMatchObject({ from: iso(T + 30 * MINUTE), unobserved_s: '600', outages_n: '0', outages_rate: '' });
+    expect(first).toMatchObject({
+      from: isoIn(frame.zone)(T + 30 * MINUTE),
+      tz: frame.zone,
+      unobserved_s: '600',
+      outages_n: '0',
+      outages_rate: '',
+    });
   });
 
   it('mark a value between gaps as lone, zero included', () => {

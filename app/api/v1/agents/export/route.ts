@@ -1,5 +1,4 @@
-import { exportAgents } from '@/lib/agents/liveness/export-agents';
-import { agentFilter } from '@/lib/agents/liveness/list-agents';
+import { exportAgents, exportQuery } from '@/lib/agents/liveness/export-agents';
 import { route } from '@/lib/web/route';
 
 export const GET = route(
@@ -7,7 +6,7 @@ export const GET = route(
     summary: 'Download every matching agent as CSV',
     right: 'read',
     workload: 'heavy',
-    query: agentFilter,
+    query: exportQuery,
     exports: ['text/csv'],
   },
   ({ db, env, query, caller, now }) => exportAgents(db, env, query, caller, now),

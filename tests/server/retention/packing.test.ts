@@ -137,9 +137,7 @@ describeDb('packing', (context) => {
     expect(await count(fleet.db, 'packs, unnest(digests)')).toBe(history.length + 12);
   });
 
-  test('keeps a late signal that commits while its day is being emptied', async ({
-    skip,
-  }) => {
+  test('keeps a late signal that commits while its day is being emptied', async ({ skip }) => {
     skip(context.driver !== 'PostgreSQL', 'It needs two connections.');
     const fleet = await openFleet(await context.open());
     const { db } = fleet;

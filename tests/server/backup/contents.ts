@@ -103,6 +103,7 @@ export async function fillEveryTable(db: Db) {
   await fleet.senders();
   const { key } = await createKey(db, { name: 'Fleet', kind: 'ingest', env: fleet.env }, T0);
   await packAll(fleet);
+  await fleet.send(beat(-89_970));
   await fillTheRest(db);
   return { ...fleet, key };
 }

@@ -18,6 +18,8 @@ type Work =
   | 'groups'
   | 'newAgents'
   | 'mutes'
+  | 'spans'
+  | 'outageDays'
   | 'audit';
 
 const lockOf = (work: Work): SQL => sql`hashtext(${`rollcall_${work}`})`;

@@ -7,7 +7,7 @@ import { type Db, rows } from './sql';
 
 export type PartitionedTable = 'signals' | 'packs' | 'events';
 /** What is removed oldest first. */
-type Trimmed = PartitionedTable | 'identities';
+type Trimmed = PartitionedTable | 'identities' | 'spans';
 
 const DAY = 86_400_000;
 const LOCK_NOT_AVAILABLE = '55P03';

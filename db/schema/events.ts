@@ -127,7 +127,7 @@ export const rollups = pgTable(
   ],
 );
 
-/** For each partitioned table, the time before which retention has dropped rows. For `identities`, how far packing has come. */
+/** For each partitioned table and `spans`, the time before which retention has dropped rows. For `identities`, how far packing has come. */
 export const horizons = pgTable('horizons', {
   name: text('name').primaryKey(),
   droppedBefore: int8('dropped_before').notNull(),

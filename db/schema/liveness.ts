@@ -17,6 +17,11 @@ export const agents = pgTable(
     listedObserved: int8('listed_observed'),
     /** Of the group rules that its outages and flags follow. They are brought up to date when its group's differs. */
     rulesDigest: int8('rules_digest').notNull().default(0),
+    /** When its spans must be counted again, on the observed clock, and from what time on. */
+    recountAt: int8('recount_at').default(0),
+    recountFrom: int8('recount_from').default(0),
+    /** At least the down time in its spans that have ended. */
+    downMs: int8('down_ms').notNull().default(0),
     lifecycle: text('lifecycle').notNull().default('active'),
     firstSignalAt: int8('first_signal_at'),
     lastSignalAt: int8('last_signal_at'),
@@ -163,3 +168,13 @@ export const refusals = pgTable('refusals', {
   keyId: text('key_id').primaryKey(),
   refusedAt: int8('refused_at').notNull(),
 });
+
+/** When it kept doing so. */
+export const refusalSpans = pgTable(
+  'refusal_spans',
+  { keyId: text('key_id').notNull(), startedAt: int8('started_at').notNull(), endedAt: int8('ended_at').notNull() },
+  (table) => [
+    primaryKey({ columns: [table.keyId, table.startedAt] }),
+    index('refusal_spans_by_end').on(table.keyId, table.endedAt),
+  ],
+);

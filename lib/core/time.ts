@@ -9,6 +9,9 @@ export interface Range {
   to: number;
 }
 
+/** The end of what has not ended. */
+export const FOR_EVER = Number.MAX_SAFE_INTEGER;
+
 export const floorTo = (time: number, step: number): number => Math.floor(time / step) * step;
 export const ceilTo = (time: number, step: number): number => Math.ceil(time / step) * step;
 export const iso = (time: number): string => new Date(time).toISOString();

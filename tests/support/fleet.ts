@@ -11,6 +11,8 @@ import { listOutages, outagesQuery } from '@/lib/agents/liveness/list-outages';
 import { noteSilences } from '@/lib/agents/liveness/note-silences';
 import { observe } from '@/lib/agents/liveness/observe';
 import { restoreAgents, retireAgents } from '@/lib/agents/liveness/retire-agents';
+import { countSpans } from '@/lib/analysis/availability/count-spans';
+import { availabilityQuery, readAvailability } from '@/lib/analysis/availability/read-availability';
 import { readRecovery, recoveryQuery } from '@/lib/analysis/recovery/read-recovery';
 import { eventsQuery } from '@/lib/analysis/search/events-query';
 import { listEvents } from '@/lib/analysis/search/list-events';
@@ -106,6 +108,9 @@ export async function openFleet(db: Db, env = `test-${randomUUID().slice(0, 8)}`
     eventPage: (query: Query = {}) => listEvents(db, env, eventsQuery.parse(query), time),
     events: async (query: Query = {}) => (await listEvents(db, env, eventsQuery.parse(query), time)).events,
     recovery: (query: Query = {}) => readRecovery(db, env, recoveryQuery.parse(query), time),
+    availability: (query: Query = {}) => readAvailability(db, env, availabilityQuery.parse(query), time),
+    /** Runs the jobs that keep the rollups of spans and outages. */
+    rollUp: () => countSpans(db, now),
     /** Saves a group, by default of the workspace `ws`. */
     group: (fields: Fields = {}, name = 'team') =>
       saveGroup(db, env, name, definition.parse({ match: { workspace_id: 'ws' }, ...fields }), time),

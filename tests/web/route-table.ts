@@ -119,6 +119,7 @@ export const ROUTES = {
   'GET /api/v1/offline': ['read'],
   'GET /api/v1/operations': ['read', () => ({ query: { id: 'op' } })],
   'GET /api/v1/outages': ['read'],
+  'GET /api/v1/availability': ['read'],
   'GET /api/v1/recovery': ['read'],
   'GET /api/v1/releases': ['read'],
   'GET /api/v1/releases/compare': ['read', () => ({ query: { a: '1.0', b: '1.1' } })],

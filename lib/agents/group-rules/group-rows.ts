@@ -2,7 +2,6 @@ import { and, eq, type SQL, sql } from 'drizzle-orm';
 import { groups } from '@/db/schema/groups';
 import type { Columns, Db } from '@/db/sql';
 import { Problem } from '@/lib/core/api/problem';
-import { SECOND } from '@/lib/core/time';
 import { type Definition, kindOf, type Match } from './definition';
 import { digestOfRules, rulesOf } from './rules';
 
@@ -62,7 +61,7 @@ export const DEFINITION: Columns<Definition> = {
   ...MATCH,
   stall_ms: ['bigint', (group) => rulesOf(group).stallMs],
   retire_ms: ['bigint', (group) => rulesOf(group).retireMs],
-  max_run_ms: ['bigint', ({ schedule }) => schedule?.max_run_s && schedule.max_run_s * SECOND],
+  max_run_ms: ['bigint', (group) => rulesOf(group).schedule?.maxRunMs],
   target: ['float8', ({ target }) => target],
   rules_digest: ['bigint', (group) => digestOfRules(rulesOf(group))],
 };

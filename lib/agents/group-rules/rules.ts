@@ -11,17 +11,25 @@ export interface Rules {
   away?: Away;
   stallMs: number;
   retireMs?: number;
-  schedule?: Schedule;
+  schedule?: Schedule & { graceMs: number; maxRunMs?: number };
 }
 
 export const DEFAULT_RULES: Rules = { stallMs: 10 * MINUTE };
 
-export function rulesOf({ min_online, may_sleep, stall_after_s, retire_after_s, schedule }: Definition): Rules {
+export function rulesOf({
+  min_online,
+  may_sleep,
+  stall_after_s,
+  retire_after_s,
+  schedule,
+  grace_s,
+}: Definition): Rules {
+  const maxRunMs = schedule?.max_run_s ? schedule.max_run_s * SECOND : undefined;
   return {
     away: min_online ? 'pool' : may_sleep ? 'laptops' : undefined,
     stallMs: stall_after_s * SECOND,
     retireMs: retire_after_s ? retire_after_s * SECOND : undefined,
-    schedule: schedule ? { cron: schedule.cron, tz: schedule.tz } : undefined,
+    schedule: schedule ? { cron: schedule.cron, tz: schedule.tz, graceMs: grace_s * SECOND, maxRunMs } : undefined,
   };
 }
 

@@ -45,3 +45,25 @@ export function periodAt(schedule: Schedule, time: number): Period {
   periods.set(key, period);
   return period;
 }
+
+/** From when a run that begins belongs to the period's next due time: a minute early, or halfway if they are close together. */
+export const turnOf = ({ due, next }: Period): number => next - Math.min(EARLY_MS, (next - due) / 2);
+
+/** The due time that a run belongs to. */
+export function dueTimeOf(schedule: Schedule, startedAt: number): number {
+  const period = periodAt(schedule, startedAt);
+  return startedAt >= turnOf(period) ? period.next : period.due;
+}
+
+/** Enough for a week of hourly runs, or for many years of monthly ones. */
+const SAMPLE = 200;
+/** A leap year, with both changes of the clocks. */
+const SAMPLE_STARTS = [0, 2, 3, 5, 9, 10].map((month) => Date.UTC(2028, month));
+
+/** The longest time between two due times. */
+export function longestPeriodOf(schedule: Schedule): number {
+  const periods = SAMPLE_STARTS.flatMap((start) =>
+    dueTimesAfter(schedule, start, SAMPLE).map((due, index, times) => (times[index + 1] ?? due) - due),
+  );
+  return Math.max(...periods);
+}

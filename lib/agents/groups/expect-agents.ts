@@ -4,10 +4,15 @@ import { type Columns, type Db, unnest } from '@/db/sql';
 import { readGroups } from '@/lib/agents/group-rules/group-rows';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { observedClock } from '@/lib/agents/liveness/observed';
+import { markForRecount } from '@/lib/agents/liveness/recount';
 import { SECOND } from '@/lib/core/time';
 
 /** No group's, so the agent's history is made anew: being expected suspends `retire_after_s`. */
 const STALE_DIGEST = -1;
+
+/** A condition on `agents`: it had a row only because it was expected, and nothing needs that row. */
+export const IS_UNLISTED = sql`last_signal_at is null and expect_grace_ms is null
+  and not exists (select from members where agent = agents.id)`;
 
 const LISTING: Columns<{ workspace_id: string | undefined; agent_id: string; grace_s: number }> = {
   workspace_id: ['text', ({ workspace_id }) => workspace_id],
@@ -29,8 +34,13 @@ export async function expectAgents(tx: Db, env: string, now: number): Promise<vo
     where env = ${env} and expect_grace_ms is not null
       and (workspace_id, agent_id) not in (select workspace_id, agent_id from (${listed}) l)`);
   // One that an incident names stays, as retired, so that the incident keeps what it said.
-  await tx.execute(sql`delete from agents where env = ${env} and last_signal_at is null and expect_grace_ms is null
-    and not exists (select from members where agent = agents.id)`);
+  await tx.execute(
+    sql`delete from agents where env = ${env} and ${IS_UNLISTED} and not exists (select from spans where agent = agents.id)`,
+  );
+  // One whose time is in the rollups is hidden at once, and removed by the job that takes it out of them.
+  await tx.execute(
+    sql`update agents set listed_observed = null, ${markForRecount()} where env = ${env} and ${IS_UNLISTED}`,
+  );
 
   const isRelisted = sql`agents.last_signal_at is null and agents.expect_grace_ms is null`;
   await tx.execute(sql`insert into agents (env, workspace_id, agent_id, created_at, listed_observed, expect_grace_ms)

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Db, equals, rows } from '@/db/sql';
 import { findGroup } from '@/lib/agents/group-rules/group-rows';
-import { EARLY_MS, periodAt } from '@/lib/agents/group-rules/schedule';
+import { dueTimeOf } from '@/lib/agents/group-rules/schedule';
 import { agentsAt } from '@/lib/agents/liveness/agent-view';
 import { signalKeysOf } from '@/lib/agents/liveness/stored-signals';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
@@ -69,7 +69,7 @@ export async function listRuns(
   const runs = page.map(
     ({ workspace_id, agent_id, instance_id, started_at, last_at, ended_at, exit_code, running }): Run => ({
       ...{ workspace_id, agent_id, instance_id, exit_code },
-      due_at: definition.schedule && iso(periodAt(definition.schedule, started_at + EARLY_MS).due),
+      due_at: definition.schedule && iso(dueTimeOf(definition.schedule, started_at)),
       started_at: iso(started_at),
       ended_at: isoOrNull(ended_at),
       duration_ms: ended_at === started_at ? null : (ended_at ?? last_at) - started_at,

@@ -7,6 +7,7 @@ import { array, type Columns, type Db, insertFrom, row, rows, unnest } from '@/d
 import { type Definition, groupName } from '@/lib/agents/group-rules/definition';
 import { DEFINITION, findGroup, readGroup } from '@/lib/agents/group-rules/group-rows';
 import { bestGroup, candidates, FITS } from '@/lib/agents/group-rules/match';
+import { markForRecount } from '@/lib/agents/liveness/recount';
 import { check } from '@/lib/core/api/parse';
 import { Problem } from '@/lib/core/api/problem';
 import { chunks } from '@/lib/core/collections';
@@ -113,7 +114,7 @@ async function moveAgents(tx: Db, env: string, groupId: number): Promise<void> {
     // In order of id, as the fast path locks them.
     await tx.execute(sql`select from agents where id = any(${idsOf(batch)}) order by id for update`);
     await tx.execute(
-      sql`update agents set group_id = m.group_id from ${unnest('m', batch, MOVE)} where agents.id = m.id`,
+      sql`update agents set group_id = m.group_id, ${markForRecount()} from ${unnest('m', batch, MOVE)} where agents.id = m.id`,
     );
   }
 }

@@ -6,10 +6,12 @@ import { NO_GROUP, placeAgents } from '@/lib/agents/group-rules/place-agents';
 import { groupBy } from '@/lib/core/collections';
 import { DAY, floorTo, type Range } from '@/lib/core/time';
 import type { LockedAgent } from './agent-record';
-import { type AgentState, newAgentState } from './agent-state';
+import { type AgentState, newAgentState, OVERDUE_INTERVALS } from './agent-state';
 import { catchUp } from './fast-path';
 import { fold } from './fold';
 import { readObserved } from './observe';
+import { isCalm, settledUntil } from './recount';
+import { readRefusals } from './refusals';
 import { noteReleaseInterval, type ReleaseUse } from './release-intervals';
 import { type Pass, savePasses } from './save-passes';
 import { compareSignals, type Signal } from './signal';
@@ -33,12 +35,16 @@ export interface Change {
 export async function advanceAgents(tx: Db, changes: readonly Change[], now: number): Promise<ReleaseUse[]> {
   if (changes.length === 0) return [];
   const rewound = await rewind(tx, changes);
-  const passes = changes.map(({ agent }) => startPass(agent, rewound.get(agent.id) ?? agent.agentState));
+  const passes = changes.map(({ agent }) => startPass(agent, rewound.get(agent.id)));
   const since = passes.reduce((min, { agentState }) => Math.min(min, agentState.last?.at ?? 0), now);
   const observed = await readObserved(tx, since, now);
 
   passes.forEach((pass, index) => {
     pass.keyId = changes[index]?.signals?.findLast(({ time }) => time >= pass.agent.agentState.through)?.keyId;
+  });
+  await noteRefusals(tx, passes, since, now);
+
+  passes.forEach((pass, index) => {
     if (rewound.has(pass.agent.id)) return;
     // What this leaves out lies before signals that retention has dropped, so nothing is left to replay it with.
     const fresh = changes[index]?.signals?.filter(({ time }) => time > pass.agentState.through) ?? [];
@@ -63,19 +69,34 @@ export async function advanceAgents(tx: Db, changes: readonly Change[], now: num
   return passes.flatMap(({ adopted }) => adopted);
 }
 
+/** Only an agent that may have been overdue needs them. */
+async function noteRefusals(tx: Db, passes: readonly Pass[], since: number, now: number): Promise<void> {
+  const keyOf = ({ agent, keyId }: Pass): string | undefined => agent.keyId ?? keyId;
+  const quiet = passes.filter(
+    ({ agentState: { last, intervalMs } }) => !last || last.at + OVERDUE_INTERVALS * intervalMs < now,
+  );
+  const refusals = await readRefusals(tx, quiet.map(keyOf), since);
+  for (const pass of quiet) pass.refusals = refusals.get(keyOf(pass)) ?? [];
+}
+
 /** What may put an agent in another group. */
 const matchedOn = ({ last, service, host, labels }: AgentState): string | undefined =>
   last && JSON.stringify([service, host, labels]);
 
-function startPass(agent: LockedAgent, agentState: AgentState): Pass {
+function startPass(agent: LockedAgent, rewound: AgentState | undefined): Pass {
+  const agentState = rewound ?? agent.agentState;
   const rewriteFrom = agentState.outage?.startedAt ?? (agentState.last?.at ?? -1) + 1;
   return {
     agent,
     agentState,
     rewriteFrom,
+    settledUntil: settledUntil(agentState),
+    wasCalm: !rewound && isCalm(agentState),
+    refusals: [],
     matchedOn: matchedOn(agent.agentState),
     placement: NO_GROUP,
     ended: [],
+    spans: [],
     releaseIntervals: [],
     adopted: [],
     checkpoints: [],
@@ -84,7 +105,7 @@ function startPass(agent: LockedAgent, agentState: AgentState): Pass {
 
 function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
   const { agentState, agent } = pass;
-  const circumstances = { gaps, retirements: agent.retirements };
+  const circumstances = { gaps, refusals: pass.refusals, retirements: agent.retirements };
   for (const signal of signals.sort(compareSignals)) {
     // A checkpoint at the end of each day means that no replay reaches into a day that has been dropped.
     const isDue = agentState.unsaved >= CHECKPOINT_EVERY || floorTo(signal.time, DAY) > agentState.through;
@@ -93,7 +114,7 @@ function run(pass: Pass, signals: Signal[], gaps: readonly Range[]): void {
       pass.checkpoints.push({ through: agentState.through, agentState: JSON.stringify(agentState) });
     }
     const { last, intervalMs, service, release } = agentState;
-    pass.latest = fold(agentState, signal, circumstances, pass.ended) ? signal : undefined;
+    pass.latest = fold(agentState, signal, circumstances, pass) ? signal : undefined;
     noteReleaseInterval(agentState, { last, intervalMs, service, release }, pass.releaseIntervals);
     if (agentState.release !== release || agentState.service !== service) {
       pass.adopted.push({
@@ -112,7 +133,7 @@ const checkpointRow = z.object({
   agent_state: z.string().nullable(),
 });
 
-/** For each agent whose past has changed: its state from before the change. Later checkpoints and release intervals are void. */
+/** For each agent whose past has changed: its state from before the change. Later checkpoints, raw spans and release intervals are void. */
 async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, AgentState>> {
   const touched = changes
     .map(({ agent, signals = [], changedAt = Number.POSITIVE_INFINITY }) => ({
@@ -137,6 +158,7 @@ async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, A
             select through, agent_state from checkpoints c where c.agent = late.agent and c.through < late.changed_at
             order by through desc limit 1) c on true),
         voided as (delete from checkpoints c using late where c.agent = late.agent and c.through >= late.changed_at),
+        unseen as (delete from raw_spans s using kept where s.agent = kept.agent and s.ended_at > coalesce(through, -1)),
         undone as (delete from release_intervals s using kept
                    where s.agent = kept.agent and s.started_at >= coalesce((agent_state::jsonb ->> 'releaseSince')::bigint, 0))
         select * from kept`,

@@ -25,6 +25,8 @@ export interface LockedAgent extends AgentName, AgentRecord {
   /** Of the rules that its stored outages follow. */
   rulesDigest: number;
   isExpected: boolean;
+  /** The key that sent its latest stored signal. */
+  keyId: string | null;
 }
 
 /** The columns of `agents` that bring a stored record up to date. */
@@ -46,6 +48,7 @@ const lockedRow = namedRow.extend({
   group_id: z.number().nullable(),
   rules_digest: z.number(),
   expected: z.boolean(),
+  key_id: z.string().nullable(),
 });
 
 const newRecord = (): AgentRecord => ({ agentState: newAgentState(), retirements: [] });
@@ -85,7 +88,7 @@ export async function lockWhere(tx: Db, tail: SQL): Promise<LockedAgent[]> {
   const found = await rows(
     tx,
     lockedRow,
-    sql`select id, env, workspace_id, agent_id, group_id, rules_digest, expect_grace_ms is not null as expected, ${COUNTER_COLUMNS}
+    sql`select id, env, workspace_id, agent_id, group_id, rules_digest, key_id, expect_grace_ms is not null as expected, ${COUNTER_COLUMNS}
         from ${tail}`,
   );
   const records = await readRecords(tx, found);
@@ -98,6 +101,7 @@ export async function lockWhere(tx: Db, tail: SQL): Promise<LockedAgent[]> {
       groupId: row.group_id,
       rulesDigest: row.rules_digest,
       isExpected: row.expected,
+      keyId: row.key_id,
     }),
   );
 }
@@ -158,6 +162,6 @@ async function createAgents(tx: Db, names: readonly AgentName[], limit: number, 
         where place <= room order by 1, 2, 3 on conflict do nothing returning id, env, workspace_id, agent_id`,
   );
   return created.map((agent) =>
-    Object.assign(newRecord(), agent, { groupId: null, rulesDigest: 0, isExpected: false }),
+    Object.assign(newRecord(), agent, { groupId: null, rulesDigest: 0, isExpected: false, keyId: null }),
   );
 }

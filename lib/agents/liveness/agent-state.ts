@@ -110,6 +110,8 @@ export interface AgentState {
   noProgressMs?: number;
   /** Long pauses that have ended, each shorter and later than the one before. */
   pauses?: { ms: number; until: number }[];
+  /** The long pause that its latest heartbeat showed. */
+  pause?: { from: number; progressAt: number; longestMs: number; release?: string };
 }
 
 export const newAgentState = (): AgentState => ({

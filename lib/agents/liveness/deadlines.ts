@@ -1,6 +1,6 @@
 import type { Rules } from '@/lib/agents/group-rules/rules';
 import { EARLY_MS, periodAt } from '@/lib/agents/group-rules/schedule';
-import { MINUTE } from '@/lib/core/time';
+import { FOR_EVER, MINUTE } from '@/lib/core/time';
 import {
   type AgentState,
   type EndedOutage,
@@ -11,7 +11,7 @@ import {
 } from './agent-state';
 import { isIntermittent } from './blips';
 import type { Present } from './fold';
-import { findInstance, othersRunning } from './instances';
+import { findInstance, othersRunning, runStartOf } from './instances';
 import { type Observed, observedClock } from './observed';
 import { awakeStartsOf } from './outage-parts';
 import { stallEndedAt } from './progress';
@@ -20,7 +20,6 @@ import type { Flag } from './vocabulary';
 const FLAPPING_WINDOW = 30 * MINUTE;
 const INSTANCE_WINDOW = 10 * MINUTE;
 const CRASH_LOOP_INSTANCES = 4;
-const FOR_EVER = Number.MAX_SAFE_INTEGER;
 
 /** The moments at which an agent's state and flags change if it sends nothing more. Reads compare them with the clock. */
 export interface Deadlines {
@@ -69,9 +68,10 @@ export function deadlinesOf(
 function runSinceOf(state: AgentState): number | undefined {
   const own = state.last && findInstance(state, state.last.instance);
   if (!own) return undefined;
-  const isOneRun = own.id !== '' && !own.stopped;
-  const began = isOneRun ? own.firstAt : Math.max(state.startedAt ?? 0, own.firstAt);
-  return Math.min(began, ...othersRunning(state).flatMap(({ id, firstAt }) => (id === '' ? [] : firstAt)));
+  return Math.min(
+    runStartOf(state, own),
+    ...othersRunning(state).flatMap(({ id, firstAt }) => (id === '' ? [] : firstAt)),
+  );
 }
 
 /** With no outage under way: its stop or the run after it, a failed heartbeat that may be a blip, or its next beat. */

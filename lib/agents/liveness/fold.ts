@@ -9,22 +9,31 @@ import {
 } from './agent-state';
 import { noteHeartbeat } from './blips';
 import { countCause, noteCause } from './causes';
-import { findInstance, isStale, markStopped, noteInstance } from './instances';
+import { findInstance, isStale, markStopped, noteInstance, runStartOf } from './instances';
 import { unobservedWithin } from './observed';
 import { awakeStartsOf, noteInPart, noteQuiet } from './outage-parts';
 import { noteProgress } from './progress';
+import type { RawSpan } from './raw-spans';
 import { isExit, isUnverified, noProgressOf, type Signal } from './signal';
 import type { Ending } from './vocabulary';
 
 /** What bears on an agent besides its signals. */
 export interface Circumstances {
   gaps: readonly Range[];
+  /** When Rollcall refused its key, oldest first. */
+  refusals: readonly Range[];
   /** When a person retired it, oldest first. */
   retirements: readonly number[];
 }
 
-/** Advances `state` by the next signal in order, and adds the outages that this ends to `ended`. False if it was stale. */
-export function fold(state: AgentState, signal: Signal, circumstances: Circumstances, ended: EndedOutage[]): boolean {
+/** What signals have brought to an end. */
+export interface Past {
+  ended: EndedOutage[];
+  spans: RawSpan[];
+}
+
+/** Advances `state` by the next signal in order, and adds what this ends to the past. False if it was stale. */
+export function fold(state: AgentState, signal: Signal, circumstances: Circumstances, { ended, spans }: Past): boolean {
   const { time, kind, instance, event } = signal;
   state.through = time;
   state.unsaved += 1;
@@ -32,23 +41,29 @@ export function fold(state: AgentState, signal: Signal, circumstances: Circumsta
   const isRetired = retiredAt < time;
 
   if (isStale(state, signal) || (isRetired && kind !== 'accepted' && findInstance(state, instance))) {
+    if (kind === 'stop' && !isRetired) noteRun(state, signal, spans);
     if (isExit(kind)) markStopped(state, signal);
     return false;
   }
 
-  const wasSilent = noteSilence(state, Math.min(time, retiredAt), circumstances.gaps);
+  const wasSilent = noteSilence(state, Math.min(time, retiredAt), circumstances, spans);
+  if (state.last?.stop) spans.push({ kind: 'stopped', from: state.last.at, to: time, release: state.release });
   if (isRetired) {
+    spans.push({ kind: 'retired', from: retiredAt, to: time });
     end(state, retiredAt, 'stopped', ended);
     state.revivedAt = time;
   }
 
   const before = isRetired || state.last?.stop ? undefined : state.last;
+  // With no instance id, a silence is all that parts a killed run from the next.
+  if (!before || hasExited(before) || (wasSilent && instance === '')) state.startedAt = time;
   noteInstance(state, signal);
+  if (kind === 'stop') noteRun(state, signal, spans);
   if (isExit(kind)) markStopped(state, signal);
   noteFields(state, signal);
   if (event.event === 'heartbeat') {
     noteHeartbeat(state, kind === 'accepted' && state.outage?.confirmed === false);
-    noteProgress(state, time, noProgressOf(event));
+    noteProgress(state, time, noProgressOf(event), spans);
   }
 
   if (kind === 'failed' || kind === 'crash') {
@@ -69,8 +84,6 @@ export function fold(state: AgentState, signal: Signal, circumstances: Circumsta
     state.outage.gaveUp ||= event.outcome === 'gave_up';
   }
   if (!before || kind === 'stop') state.since = time;
-  // With no instance id, a silence is all that parts a killed run from the next.
-  if (!before || hasExited(before) || (wasSilent && instance === '')) state.startedAt = time;
   if (kind === 'stop') end(state, time, 'stopped', ended);
   if (kind === 'accepted') {
     end(state, time, state.outage?.instance === instance ? 'recovered' : 'restarted', ended, instance);
@@ -89,17 +102,20 @@ export interface Present {
   outage: EndedOutage | undefined;
   retiredAt: number | undefined;
   overdue: boolean;
+  /** The part of its silence so far in which Rollcall refused its key. */
+  refused: RawSpan[];
 }
 
 /** How things stand at `now`. Never folded back in, since signals that are still on their way may undo it. */
 export function present(stored: AgentState, circumstances: Circumstances, now: number): Present {
   const state = { ...stored, outage: stored.outage && { ...stored.outage } };
   const retiredAt = retirementOf(state, circumstances);
-  const overdue = noteSilence(state, retiredAt ?? now, circumstances.gaps);
+  const refused: RawSpan[] = [];
+  const overdue = noteSilence(state, retiredAt ?? now, circumstances, refused);
   const ended: EndedOutage[] = [];
   if (retiredAt !== undefined) end(state, retiredAt, 'stopped', ended);
   const open = state.outage?.confirmed ? { ...state.outage, endedAt: null, ending: 'open' as const } : undefined;
-  return { agentState: state, outage: open ?? ended[0], retiredAt, overdue };
+  return { agentState: state, outage: open ?? ended[0], retiredAt, overdue, refused };
 }
 
 /** The retirement that no accepted signal or new instance has undone. */
@@ -108,15 +124,36 @@ export const retirementOf = (
   { retirements }: Pick<Circumstances, 'retirements'>,
 ): number | undefined => retirements.find((time) => time >= Math.max(state.acceptedAt ?? -1, state.revivedAt ?? -1));
 
-function noteSilence(state: AgentState, until: number, gaps: readonly Range[]): boolean {
+function noteSilence(state: AgentState, until: number, { gaps, refusals }: Circumstances, spans: RawSpan[]): boolean {
   const { last, intervalMs } = state;
   if (!last || hasExited(last)) return false;
-  const spare = last.at + OVERDUE_INTERVALS * intervalMs - until;
-  if (spare >= 0 || spare + unobservedWithin(gaps, last.at, until) >= 0) return false;
-  state.outage ??= begin(last.at + intervalMs, last.instance, state);
-  noteQuiet(state.outage, { lastAt: last.at, from: last.at + intervalMs });
+  const isOverdue = (from: number, to: number): boolean => {
+    const spare = from + OVERDUE_INTERVALS * intervalMs - to;
+    return spare < 0 && spare + unobservedWithin(gaps, from, to) < 0;
+  };
+  if (!isOverdue(last.at, until)) return false;
+  // Any request that Rollcall refused may have been its heartbeat, unless it was overdue already.
+  let mayHaveSentAt = last.at;
+  for (const { from, to } of refusals) {
+    if (from > until || isOverdue(mayHaveSentAt, from)) break;
+    mayHaveSentAt = Math.max(mayHaveSentAt, Math.min(to, until));
+  }
+  const isSilent = isOverdue(mayHaveSentAt, until);
+  const from = mayHaveSentAt + intervalMs;
+  if (mayHaveSentAt > last.at) spans.push({ kind: 'refused', from: last.at + intervalMs, to: isSilent ? from : until });
+  if (!isSilent) return false;
+  state.outage ??= begin(from, last.instance, state);
+  noteQuiet(state.outage, { lastAt: last.at, from });
   confirm(state);
   return true;
+}
+
+/** Call for a stop, before its instance is marked. */
+function noteRun(state: AgentState, { instance, time }: Signal, spans: RawSpan[]): void {
+  const own = findInstance(state, instance);
+  // The same stop, told twice.
+  if (own && own.id !== '' && own.stoppedAt !== undefined && time - own.stoppedAt <= state.intervalMs) return;
+  if (own) spans.push({ kind: 'run', from: runStartOf(state, own), to: time });
 }
 
 function begin(startedAt: number, instance: string, { service, release }: AgentState): Outage {

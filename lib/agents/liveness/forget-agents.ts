@@ -5,7 +5,7 @@ import { agentsAt } from './agent-view';
 
 const BATCH = 2000;
 /** A signal, packed or not, has its profile. */
-const HISTORY = ['profiles', 'outages', 'release_intervals', 'members'];
+const HISTORY = ['profiles', 'outages', 'release_intervals', 'raw_spans', 'spans', 'members'];
 const idRow = z.object({ id: z.number() });
 
 /** Removes the agents that were stopped or retired before `before`, once retention has taken all of their history. */

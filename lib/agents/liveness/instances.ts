@@ -14,6 +14,10 @@ export function othersRunning({ instances, last, intervalMs }: AgentState): Inst
   return instances.filter(({ id, stopped, lastAt }) => id !== last?.instance && !stopped && lastAt >= recently);
 }
 
+/** An instance with no id, or one whose id is used again, has many runs. */
+export const runStartOf = ({ startedAt = 0 }: AgentState, { id, stopped, firstAt }: Instance): number =>
+  id !== '' && !stopped ? firstAt : Math.max(startedAt, firstAt);
+
 export function isStale(state: AgentState, signal: Signal): boolean {
   const own = findInstance(state, signal.instance);
   if (!own) return false;

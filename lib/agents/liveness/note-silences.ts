@@ -4,6 +4,7 @@ import { advanceAgents } from './advance-agents';
 import { lockWhere } from './agent-record';
 import { readObserved } from './observe';
 import { observedClock } from './observed';
+import { wasRefused } from './refusals';
 
 const BATCH = 2000;
 
@@ -17,7 +18,7 @@ export async function noteSilences(db: Db, now: number): Promise<void> {
         tx,
         sql`agents where id = any(array(
               select id from agents where lifecycle = 'active' and not crashed and not silence_noted
-                and due_observed < ${clock} and id > ${after}))
+                and due_observed < ${clock} and not ${wasRefused(clock)} and id > ${after}))
             order by id limit ${BATCH} for update skip locked`,
       );
       await advanceAgents(

@@ -1,5 +1,5 @@
 import type { Away, Rules } from '@/lib/agents/group-rules/rules';
-import type { Range } from '@/lib/core/time';
+import { FOR_EVER, type Range } from '@/lib/core/time';
 import {
   type AgentState,
   type EndedOutage,
@@ -17,6 +17,8 @@ import type { Signal } from './signal';
 
 /** Beyond these, the oldest two count as one, with the time between them. */
 const MAX_PARTS = 50;
+
+type Quiet = NonNullable<Part['quiet']>;
 
 const toPart = ({ causes: _, resumedAt: __, parts: ___, ...failures }: Outage): Part => failures;
 
@@ -56,13 +58,24 @@ function join(earlier: Failures, later: Part): Part {
   return joined;
 }
 
+type Absence = Pick<Rules, 'away' | 'retireMs'>;
+
+const isAwayIn = ({ crash }: Quiet, { away }: Absence): boolean => away === 'pool' || (away === 'laptops' && !crash);
+
+/** When a silence or a crash leaves the agent away or retired by its group, if it lasts that long. */
+const cutOf = (quiet: Quiet, rules: Absence, gaps: readonly Range[]): number | undefined =>
+  isAwayIn(quiet, rules) ? quiet.from : rules.retireMs && observedAfter(gaps, quiet.lastAt, rules.retireMs);
+
+/** The time that `applyRules` takes out of an outage. */
+export function absencesOf({ parts = [], endedAt }: EndedOutage, rules: Absence, gaps: readonly Range[]): Range[] {
+  return parts.flatMap(({ quiet }, index) => {
+    const [from, to] = [quiet && cutOf(quiet, rules, gaps), parts[index + 1]?.startedAt ?? endedAt ?? FOR_EVER];
+    return from && from < to ? { from, to } : [];
+  });
+}
+
 /** What is left of an outage without the time that the agent was away or retired by its group. */
-export function applyRules(
-  outage: EndedOutage,
-  { away, retireMs }: Pick<Rules, 'away' | 'retireMs'>,
-  gaps: readonly Range[],
-  now: number,
-): EndedOutage[] {
+export function applyRules(outage: EndedOutage, rules: Absence, gaps: readonly Range[], now: number): EndedOutage[] {
   const { parts = [], endedAt, ending, endedBy } = outage;
   const left: EndedOutage[] = [];
   let held: Part | undefined;
@@ -70,10 +83,8 @@ export function applyRules(
   for (const [index, part] of parts.entries()) {
     held = held ? join(held, part) : part;
     if (!part.quiet) continue;
-    const { lastAt, from, crash } = part.quiet;
-    const isAway = away === 'pool' || (away === 'laptops' && !crash);
-    if (!isAway) held = { ...held, confirmed: true };
-    const cut = isAway ? from : retireMs && observedAfter(gaps, lastAt, retireMs);
+    if (!isAwayIn(part.quiet, rules)) held = { ...held, confirmed: true };
+    const cut = cutOf(part.quiet, rules, gaps);
     if (!cut || cut > (parts[index + 1]?.startedAt ?? endedAt ?? now)) continue;
     if (held.confirmed && cut > held.startedAt) left.push({ ...held, endedAt: cut, ending: 'stopped' });
     held = undefined;

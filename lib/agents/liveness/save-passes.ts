@@ -3,23 +3,29 @@ import { type Columns, type Db, insertAll, unnest } from '@/db/sql';
 import type { Placement } from '@/lib/agents/group-rules/place-agents';
 import type { Range } from '@/lib/core/time';
 import type { AgentRecord, LockedAgent } from './agent-record';
-import type { AgentState, EndedOutage } from './agent-state';
+import type { AgentState } from './agent-state';
 import { type Deadlines, deadlinesOf, flagsOf } from './deadlines';
 import { fastPathProfile } from './fast-path';
-import { type Present, present } from './fold';
+import { type Past, type Present, present } from './fold';
 import { readObserved } from './observe';
 import { type Observed, observedClock } from './observed';
+import { RAW_SPAN } from './raw-spans';
+import { isCalm, markForRecount } from './recount';
 import type { ReleaseInterval, ReleaseUse } from './release-intervals';
 import { DELAY_ASSIGNMENTS } from './report-delay';
 import { type OutagePlan, planOutages, saveOutages } from './save-outages';
 import type { Signal } from './signal';
 
 /** One run of the fold over one agent. */
-export interface Pass {
+export interface Pass extends Past {
   agent: LockedAgent;
   agentState: AgentState;
   /** The stored outages that began from here on came from what this pass has folded anew. */
   rewriteFrom: number;
+  /** As the agent was where this pass began. */
+  settledUntil: number;
+  wasCalm: boolean;
+  refusals: Range[];
   /** The last signal that it folded, unless that was stale. */
   latest?: Signal;
   /** The key that the agent now sends with, if this pass has learnt it. */
@@ -29,7 +35,6 @@ export interface Pass {
   /** What its group was matched on, before this pass. */
   matchedOn: string | undefined;
   placement: Placement;
-  ended: EndedOutage[];
   releaseIntervals: ReleaseInterval[];
   adopted: ReleaseUse[];
   checkpoints: { through: number; agentState: string }[];
@@ -37,12 +42,38 @@ export interface Pass {
 
 type Result = Pass & { state: Present; plan: OutagePlan; deadlines: Deadlines };
 
+/** From when the pass may have changed the agent's spans, if it has. */
+function changedFrom({
+  agent,
+  placement,
+  plan,
+  state,
+  wasCalm,
+  ended,
+  spans,
+  settledUntil,
+}: Result): number | undefined {
+  if (plan.isRegrouped || agent.groupId !== placement.groupId) return 0;
+  const isUneventful = wasCalm && isCalm(state.agentState) && ended.length + spans.length + state.refused.length === 0;
+  if (isUneventful && state.retiredAt === undefined && !placement.rules.schedule) return undefined;
+  // A run that stops now may have been given up for lost.
+  return placement.rules.schedule
+    ? spans.reduce((earliest, { from }) => Math.min(earliest, from), settledUntil)
+    : settledUntil;
+}
+
+/** The fold's state shows neither a silence nor a retirement, so only the row can tell that one was undone. */
+const RECOUNT_FROM = sql`case when agents.service is distinct from r.service then 0
+  when agents.silence_noted or agents.lifecycle = 'retired' then least(r.settled_until, r.changed_from) else r.changed_from end`;
+
 const AGENT: Columns<Result> = {
   id: ['int', ({ agent }) => agent.id],
   rewrite_from: ['bigint', ({ rewriteFrom }) => rewriteFrom],
   key_id: ['text', ({ keyId }) => keyId],
   delay_ms: ['bigint', ({ delayMs }) => delayMs],
   interval_ms: ['bigint', ({ agentState }) => agentState.intervalMs],
+  settled_until: ['bigint', ({ settledUntil }) => settledUntil],
+  changed_from: ['bigint', changedFrom],
   record: [
     'json',
     ({ agentState, agent: { retirements, profile } }) =>
@@ -76,7 +107,7 @@ const AGENT: Columns<Result> = {
 
 const ASSIGNMENTS = sql.raw(
   Object.keys(AGENT)
-    .slice(6)
+    .slice(8)
     .map((column) => `${column} = r.${column}`)
     .join(', '),
 );
@@ -100,8 +131,8 @@ const CHECKPOINT: Columns<{ agent: number; through: number; agentState: string }
 export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<void> {
   const gaps = await readGapsFor(tx, passes, now);
   const results = passes.map((pass): Result => {
-    const { agent, ended, placement } = pass;
-    const state = present(pass.agentState, { gaps: observed.gaps, retirements: agent.retirements }, now);
+    const { agent, ended, placement, refusals } = pass;
+    const state = present(pass.agentState, { gaps: observed.gaps, refusals, retirements: agent.retirements }, now);
     const plan = planOutages(agent, placement, state.outage ? [...ended, state.outage] : ended, gaps, now);
     const open = plan.outages.find(({ ending }) => ending === 'open');
     return Object.assign(pass, { state, plan, deadlines: deadlinesOf(state, open, placement.rules, observed, now) });
@@ -111,7 +142,8 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     recorded as (insert into agent_records select id, record from r on conflict (agent) do update set record = excluded.record),
     voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
     raw as (delete from raw_outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
-    update agents set ${ASSIGNMENTS}, ${DELAY_ASSIGNMENTS}, key_id = coalesce(r.key_id, agents.key_id),
+    update agents set ${ASSIGNMENTS}, ${DELAY_ASSIGNMENTS}, ${markForRecount(RECOUNT_FROM)},
+      key_id = coalesce(r.key_id, agents.key_id),
       live = r.due_observed >= ${observedClock(observed, now)}
         or (live and (agents.lifecycle <> 'stopped' or agents.last_signal_at = r.last_signal_at))
     from r where agents.id = r.id`);
@@ -128,6 +160,8 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     passes.flatMap(({ agent, releaseIntervals }) => releaseIntervals.map((interval) => ({ ...interval, agent }))),
     RELEASE_INTERVAL,
   );
+  const spans = passes.flatMap(({ agent, spans }) => spans.map((span) => ({ ...span, agent: agent.id })));
+  await insertAll(tx, 'raw_spans', spans, RAW_SPAN);
   const checkpoints = results.flatMap(({ agent, checkpoints }) =>
     checkpoints.map((point) => ({ ...point, agent: agent.id })),
   );

@@ -12,9 +12,13 @@ import { blocksOf } from '@/lib/agents/liveness/packs';
 /** A server trusts a key for a second after it last looked, and may have a request of it queued. */
 const LAST_EVENTS_MS = 2000;
 
-const BY_AGENT = ['signals', 'profiles', 'checkpoints', 'raw_outages'];
+const BY_AGENT = ['signals', 'profiles', 'checkpoints', 'raw_outages', 'raw_spans'];
 const BY_ENV = [
   'outages',
+  'outage_days',
+  'outage_changes',
+  'spans',
+  'span_rollups',
   'events',
   'rollups',
   'agents',

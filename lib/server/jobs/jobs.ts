@@ -8,6 +8,7 @@ import { planWindows } from '@/lib/alerting/mutes/repeating-mutes';
 import { deliverMessages, finishDeliveries } from '@/lib/alerting/notifications/deliver-messages';
 import { planMessages } from '@/lib/alerting/notifications/plan-messages';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
+import { countSpans } from '@/lib/analysis/availability/count-spans';
 import { regroup } from '@/lib/analysis/failures/regroup/regroup';
 import { reviewMissed } from '@/lib/analysis/operations/needs/review-commits';
 import { expireReports } from '@/lib/analysis/reports/handles';
@@ -44,6 +45,7 @@ export const JOBS: Job[] = [
   { name: 'silences', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => noteSilences(db, now()) },
   { name: 'groups', everyMs: 5 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
   { name: 'mutes', everyMs: MINUTE, run: ({ db, now }) => planWindows(db, now()) },
+  { name: 'spans', everyMs: 2 * SECOND, run: ({ db, now }) => countSpans(db, now) },
   { name: 'senders', everyMs: SECOND, run: ({ writeQueue }) => writeQueue.stats.flush() },
   { name: 'incidents', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => trackIncidents(db, now()) },
   { name: 'alerts', everyMs: 10 * SECOND, workload: 'paging', run: ({ db, now }) => trackAlerts(db, now()) },

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { dropPartitions, readHorizon } from '@/db/partitions';
 import { type Db, row } from '@/db/sql';
 import { forgetAgents } from '@/lib/agents/liveness/forget-agents';
+import { closeSpansBefore, isSpent } from '@/lib/analysis/availability/span-rollups';
 import { IS_OPEN } from '@/lib/analysis/operations/needs/need-rows';
 import { reviewMissed } from '@/lib/analysis/operations/needs/review-commits';
 import { expireReports } from '@/lib/analysis/reports/handles';
@@ -59,6 +60,12 @@ export async function applyRetention(
     // A sender whose clock is years ahead would otherwise leave a row for each event, for as many years.
     await remove('identities', sql`of_signal = ${ofSignal} and sent_time > ${now} and stored_time < ${before}`);
   }
+  await step('spans', async () => {
+    await closeSpansBefore(db, cutoff(historyDays));
+    for (const table of ['spans', 'raw_spans', 'refusal_spans'])
+      await deleteWhere(db, table, sql`ended_at < ${cutoff(historyDays)}`);
+    await deleteWhere(db, 'span_rollups', isSpent(cutoff(historyDays)));
+  });
   await remove('outages', sql`ended_at < ${cutoff(historyDays)}`);
   await remove('raw_outages', sql`ended_at < ${cutoff(historyDays)}`);
   await remove('release_intervals', sql`ended_at < ${cutoff(historyDays)}`);

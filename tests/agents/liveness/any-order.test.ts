@@ -60,8 +60,9 @@ const GROUPS = [
   { may_sleep: true },
   { min_online: 1, stall_after_s: 60 },
   { retire_after_s: 300 },
+  { expect: ['x', 'z'], grace_s: 20 },
   { may_sleep: true, match: { host: 'h1' } },
-  { schedule: { cron: '*/5 * * * *', max_run_s: 60 } },
+  { schedule: { cron: '*/20 * * * *', max_run_s: 60 } },
 ];
 
 const delivery = history.chain((events) =>
@@ -89,6 +90,7 @@ async function picture(fleet: Fleet) {
     ),
     groups: await fleet.groups(),
     figures: await fleet.recovery(range),
+    availability: await fleet.availability({ from: at(-20_000), group: 'team' }),
   };
 }
 
@@ -117,6 +119,7 @@ describeDb('order of arrival', (context) => {
           const saving = pair === pairs.at(-1 - (savedAt % pairs.length)) && messy.group(group);
           const receipts = await Promise.all(pair.map((batch, n) => replicas[n]([...new Set(batch)])));
           await saving;
+          if (pair !== pairs.at(-1) || savedAt > 0) await messy.rollUp();
           for (const receipt of receipts) accepted += receipt.accepted;
         }
 

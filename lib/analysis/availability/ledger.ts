@@ -1,0 +1,111 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { readHorizon } from '@/db/partitions';
+import { all, array, type Db, equals, rows } from '@/db/sql';
+import { readGroups, type StoredGroup } from '@/lib/agents/group-rules/group-rows';
+import { agentInScope, groupInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
+import { readObserved } from '@/lib/agents/liveness/observe';
+import { type Observed, observedClock } from '@/lib/agents/liveness/observed';
+import { name } from '@/lib/core/api/queries';
+import { askedService } from '@/lib/events/service';
+import { type Change, isMarked, recount, SPAN_COLUMNS, tableOf } from './recount';
+
+export const spanFilter = { workspace_id: name.optional(), agent_id: name.optional(), ...scopeFilter };
+export type SpanScope = z.infer<z.ZodObject<typeof spanFilter>>;
+
+/** A read counts this many agents itself, where the job has not. */
+const MOST_RECOUNTED = 5000;
+
+/** The spans of an environment at one moment: those stored, and what the job has yet to change. */
+export interface Ledger {
+  db: Db;
+  env: string;
+  now: number;
+  changes: Change[];
+  observed: Observed;
+  /** Nothing is kept from before this. */
+  horizon: number;
+  groups: StoredGroup[];
+  /** Some changes are not in it. */
+  catchingUp: boolean;
+}
+
+const idRow = z.object({ id: z.number() });
+
+/** Reads from one snapshot, so that all figures agree. They are right for the agents in `scope`, with no help from any job. */
+export function withLedger<Result>(
+  db: Db,
+  env: string,
+  scope: SpanScope,
+  now: number,
+  read: (ledger: Ledger) => Promise<Result>,
+): Promise<Result> {
+  const open = async (tx: Db): Promise<Result> => {
+    const observed = await readObserved(tx, 0, now);
+    const clock = observedClock(observed, now);
+    const groups = await readGroups(tx, groupInScope(env, {}));
+    const digests = JSON.stringify(Object.fromEntries(groups.map(({ id, rulesDigest }) => [id, rulesDigest])));
+    const behind = await rows(
+      tx,
+      idRow,
+      sql`select id from agents where env = ${env} and ${agentsIn(env, poolOf(groups, scope) ? { group: scope.group } : scope)} and (
+            ${isMarked(clock)} or (due_observed < ${clock} and not silence_noted and lifecycle = 'active' and not crashed)
+            or rules_digest <> case when group_id is null then 0 else (${digests}::jsonb -> group_id::text)::bigint end)
+          limit ${MOST_RECOUNTED + 1}`,
+    );
+    const ids = behind.slice(0, MOST_RECOUNTED).map(({ id }) => id);
+    const { changes, isCut } = await recount(tx, ids, now);
+    const [horizon, catchingUp] = [await readHorizon(tx, 'spans'), isCut || behind.length > MOST_RECOUNTED];
+    return read({ db: tx, env, now, changes, observed, horizon, groups, catchingUp });
+  };
+  return db.transaction(open, { isolationLevel: 'repeatable read', accessMode: 'read only' });
+}
+
+/** A condition on `agents`. */
+export const agentsIn = (env: string, scope: SpanScope): SQL =>
+  all(equals(sql`workspace_id`, scope.workspace_id), equals(sql`agent_id`, scope.agent_id), agentInScope(env, scope));
+
+export const groupOf = (groups: readonly StoredGroup[], { group, owner }: SpanScope): StoredGroup | undefined =>
+  groups.find(({ name, definition }) => name === group && (owner === undefined || definition.owner === owner));
+
+/** The pool whose own time a scope asks for. One of its members has time of its own. */
+export function poolOf(groups: readonly StoredGroup[], scope: SpanScope): StoredGroup | undefined {
+  const group = groupOf(groups, scope);
+  return group?.definition.min_online && scope.agent_id === undefined ? group : undefined;
+}
+
+/** A condition on spans or their rollups, but for the workspace and the agent. */
+export function inGroupsAndService({ groups }: Ledger, scope: SpanScope): SQL {
+  const { group, owner, no_group } = scope;
+  const ids = groups
+    .filter(({ name, definition }) => (group ?? name) === name && (owner === undefined || definition.owner === owner))
+    .map(({ id }) => id);
+  return all(
+    group === undefined && owner === undefined ? undefined : sql`group_id = any(${array(ids, 'int')})`,
+    no_group && group === undefined ? sql`group_id = 0` : undefined,
+    equals(sql`service`, askedService(scope)),
+  );
+}
+
+/** A condition on spans. */
+export function inScope(ledger: Ledger, scope: SpanScope): SQL {
+  const { workspace_id, agent_id } = scope;
+  const named = sql`select id from agents where env = ${ledger.env} and ${agentsIn(ledger.env, { workspace_id, agent_id })}`;
+  return all(
+    sql`env = ${ledger.env}`,
+    equals(sql`workspace_id`, workspace_id),
+    agent_id === undefined ? undefined : sql`agent = any(array(${named}))`,
+    inGroupsAndService(ledger, scope),
+  );
+}
+
+/** The spans that meet a condition, as a table. */
+export function spansWhere({ changes }: Ledger, condition: SQL): SQL {
+  const [added, gone] = [1, -1].map((sign) => tableOf(changes.filter((change) => change.sign === sign)));
+  return sql`(
+    select ${SPAN_COLUMNS} from spans where ${condition} and (agent, started_at) not in (select agent, started_at from ${gone})
+    union all select ${SPAN_COLUMNS} from ${added} where ${condition})`;
+}
+
+/** Where a range's edge counts: within the history that is kept, and not in the future. */
+export const withinHistory = ({ horizon, now }: Ledger, time: number): number => Math.min(Math.max(time, horizon), now);

@@ -26,7 +26,7 @@ CREATE TABLE span_rollups (
 	CONSTRAINT span_rollups_pk PRIMARY KEY (env, resolution, workspace_id, start, group_id, kind, service, cause, release)
 ) WITH (fillfactor = 80);--> statement-breakpoint
 CREATE TABLE outage_days (
-	env text NOT NULL, day bigint NOT NULL, service text NOT NULL, release text NOT NULL, packed bytea NOT NULL
+	env text NOT NULL, day bigint NOT NULL, service text NOT NULL, release text NOT NULL, packed text NOT NULL
 );--> statement-breakpoint
 ALTER TABLE outage_days ALTER COLUMN packed SET STORAGE EXTERNAL;--> statement-breakpoint
 CREATE INDEX outage_days_by_day ON outage_days USING btree (env, day);--> statement-breakpoint

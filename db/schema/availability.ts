@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm';
-import { customType, index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
+import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { int8 } from '../columns';
 
 /** What the fold saw besides outages, before any group's rules: stops, retirements, refusals, pauses and runs. */
@@ -73,8 +73,6 @@ export const spanRollups = pgTable(
   ],
 );
 
-const bytes = customType<{ data: Uint8Array }>({ dataType: () => 'bytea' });
-
 /** The outages that began on a day, packed. Bursts and counts of agents cannot be added up, so each keeps a few bytes. */
 export const outageDays = pgTable(
   'outage_days',
@@ -83,7 +81,7 @@ export const outageDays = pgTable(
     day: int8('day').notNull(),
     service: text('service').notNull(),
     release: text('release').notNull(),
-    packed: bytes('packed').notNull(),
+    packed: text('packed').notNull(),
   },
   (table) => [index('outage_days_by_day').on(table.env, table.day)],
 );

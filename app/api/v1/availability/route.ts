@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'Show expected time, down time and the budget left, for the range and each time bucket',
     right: 'read',
+    workload: 'history',
     query: availabilityQuery,
     reply: availability,
   },

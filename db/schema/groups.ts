@@ -30,3 +30,10 @@ export const groups = pgTable(
   },
   (table) => [unique('groups_name').on(table.env, table.name)],
 );
+
+/** Groups that have changed or gone, while the agents with an id over `after` are yet to be matched anew. */
+export const groupMoves = pgTable('group_moves', {
+  groupId: integer('group_id').primaryKey(),
+  env: text('env').notNull(),
+  after: integer('after').notNull(),
+});

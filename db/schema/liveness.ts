@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { boolean, index, integer, pgTable, primaryKey, text, unique } from 'drizzle-orm/pg-core';
 import { int8 } from '../columns';
 
@@ -60,7 +61,9 @@ export const agents = pgTable(
   },
   (table) => [
     unique('agents_name').on(table.env, table.workspaceId, table.agentId),
-    index('agents_by_group').on(table.groupId),
+    index('agents_by_group').on(table.groupId, table.rulesDigest),
+    index('agents_by_first_signal').on(table.env, table.firstSignalAt),
+    index('agents_expected').on(table.env).where(sql`expect_grace_ms is not null`),
   ],
 );
 

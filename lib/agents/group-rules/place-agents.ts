@@ -54,5 +54,6 @@ export async function placeAgents(
   const placements = new Map<number | null, Placement>(
     found.map(({ id, definition, rulesDigest }) => [id, { groupId: id, rules: rulesOf(definition), rulesDigest }]),
   );
-  return new Map([...groupIds].map(([id, groupId]) => [id, placements.get(groupId) ?? NO_GROUP]));
+  // The id of a group that has gone stays, for the move that is on its way to find the agent by.
+  return new Map([...groupIds].map(([id, groupId]) => [id, placements.get(groupId) ?? { ...NO_GROUP, groupId }]));
 }

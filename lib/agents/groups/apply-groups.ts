@@ -5,6 +5,7 @@ import { lockWhere } from '@/lib/agents/liveness/agent-record';
 import { isPastRetirement } from '@/lib/agents/liveness/agent-view';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { observedClock } from '@/lib/agents/liveness/observed';
+import { continueMoves } from './move-agents';
 
 const BATCH = 500;
 const BATCHES_A_RUN = 20;
@@ -15,9 +16,13 @@ const BATCHES_A_RUN = 20;
  */
 export async function applyGroupsOnce(db: Db, now: number): Promise<boolean> {
   const clock = observedClock(await readObserved(db, now, now), now);
-  const behind = sql`select a.id from agents a left join groups g on g.id = a.group_id
-    where a.rules_digest <> coalesce(g.rules_digest, 0)
-      or (stuck_at is not null and (silence_noted or crashed) and ${isPastRetirement(clock)})`;
+  // Asked group by group, so that the index passes over all who are up to date.
+  const behind = sql`select id from agents where group_id is null and (rules_digest < 0 or rules_digest > 0)
+    union all select a.id from groups g cross join lateral (
+      select id from agents where group_id = g.id and rules_digest < g.rules_digest
+      union all select id from agents where group_id = g.id and rules_digest > g.rules_digest
+      union all select id from agents where group_id = g.id and retire_ms is not null
+        and stuck_at is not null and (silence_noted or crashed) and ${isPastRetirement(clock)} offset 0) a`;
   if (!(await hasRows(db, sql`${behind} limit 1`))) return false;
   return db.transaction(async (tx) => {
     // An agent that is locked has a signal on its way in, or is taken next time.
@@ -36,5 +41,6 @@ export async function applyGroupsOnce(db: Db, now: number): Promise<boolean> {
 
 /** A few batches a run, so that a large fleet catches up without starving ingest. */
 export async function applyGroups(db: Db, now: () => number): Promise<void> {
-  for (let batch = 0; batch < BATCHES_A_RUN; batch++) if (!(await applyGroupsOnce(db, now()))) return;
+  for (let batch = 0; batch < BATCHES_A_RUN; batch++)
+    if (!((await continueMoves(db)) || (await applyGroupsOnce(db, now())))) return;
 }

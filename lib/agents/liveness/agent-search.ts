@@ -36,6 +36,14 @@ const labelsText = (publicOnly = false): SQL =>
   sql`(select string_agg(concat(key, '=', value, chr(10), key, ' ', value), chr(10)) from json_each_text(labels::json)
     where ${publicOnly ? isPublicLabel(sql`key`, sql`value`) : sql`true`})`;
 
+/** The longest word of a term, as JSON spells it. Labels that lack it need not be parsed. */
+const inJson = (term: string): string[] =>
+  term
+    .split(/[= \n]/)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, 1)
+    .map((word) => JSON.stringify(word).slice(1, -1));
+
 /** A condition on a row of `agentsAt`: its names, labels, cause, state or flags hold the text, as pages or the API spell them. */
 export function matchesAgent({ q, publicOnly }: Search, now: number): SQL {
   const reason = publicOnly ? publicReason(sql`last_reason`) : sql`last_reason`;
@@ -47,11 +55,11 @@ export function matchesAgent({ q, publicOnly }: Search, now: number): SQL {
       const states = STATES.filter((state) => fits(state, STATE_TRAITS[state].name));
       return anyOf([
         contains(sql`concat_ws(' ', agent_id, workspace_id, host, release, service, group_name, owner)`, term),
-        sql`state = any(${array(states, 'text')})`,
+        states.length > 0 && sql`state = any(${array(states, 'text')})`,
         ...FLAGS.filter((flag) => fits(flag, FLAG_NAMES[flag])).map((flag) => hasFlag(flag, now)),
         contains(cause, term),
         fits(SILENT_CAUSE) && sql`state = 'silent' and ${namesNoCause}`,
-        sql`labels is not null and ${contains(labelsText(publicOnly), term)}`,
+        all(...inJson(term).map((word) => contains(sql`labels`, word)), contains(labelsText(publicOnly), term)),
       ]);
     }),
   );
@@ -63,6 +71,8 @@ export function hasLabel(label: string | undefined, { publicOnly }: Search): SQL
   const [name = '', ...rest] = label.split('=');
   const value = rest.join('=');
   if (publicOnly && !(LABEL.test(name) && LABEL.test(value))) return sql`false`;
-  // The text test spares parsing the labels of the whole fleet.
-  return sql`strpos(labels, ${JSON.stringify(value)}) > 0 and labels::json ->> ${name}::text = ${value}`;
+  // Quotes within a text are escaped, so a pair is found without parsing, unless its name could pass for punctuation.
+  const pair = `${JSON.stringify(name)}:${JSON.stringify(value)}`;
+  const hasPair = sql`strpos(labels, ${`{${pair}`}) = 1 or strpos(labels, ${`,${pair}`}) > 0`;
+  return /^\w/.test(name) ? hasPair : sql`labels::json ->> ${name}::text = ${value}`;
 }

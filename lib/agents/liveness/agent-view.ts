@@ -26,8 +26,18 @@ export const hasTrait = (trait: Trait, state: SQL = sql`state`): SQL =>
 export const orderOf = (state: SQL): SQL =>
   sql`case ${state} ${sql.raw(STATES.map((one) => `when '${one}' then ${STATE_TRAITS[one].order}`).join(' '))} end`;
 
+/** The low bits of a `rank`, which hold a time. */
+export const RANK_TIME_BITS = sql.raw('48');
+
+/** An agent's place in every list, worst first, as one number that is cheap to count and sort by. */
+export const rankOf = (order: SQL, healthy: SQL, since: SQL): SQL =>
+  sql`((((${order}::bigint << 1) | ${healthy}) << ${RANK_TIME_BITS}) | ${since})`;
+
 /** When its last signal came, on the observed clock. */
 const LAST_OBSERVED = sql`(due_observed - due_at + last_signal_at)`;
+
+/** Its group has gone, and it is yet to be matched anew. Its next one may well let it sleep. */
+const AWAITS_MOVE = sql`(group_id is not null and group_name is null)`;
 
 /** A condition on an agent and its group. */
 export const isPastRetirement = (clock: number): SQL =>
@@ -77,17 +87,22 @@ export async function agentsAt(db: Db, now: number): Promise<SQL> {
     DOUBTFUL_FLAGS.map((flag) => hasFlag(flag, now)),
     sql` or `,
   );
+  const ranked = (state: State, healthy = sql`1`): SQL =>
+    rankOf(sql.raw(String(STATE_TRAITS[state].order)), healthy, beganAt[state] ?? sql`down_since`);
+  const ranks = rules.map(([state, fits]) => sql`when ${fits} then ${ranked(state)}`);
   return sql`(
     select *, ${orderOf(sql`state`)} as state_order, case state ${sql.join(starts, sql` `)} end as state_since,
       case when flags is not null and state = 'online' and (${inDoubt}) then 0 else 1 end as healthy,
-      live or ${REPORTED_ITS_END} or expect_grace_ms is not null or group_kind is not distinct from 'scheduled' as may_page,
+      case ${sql.join(ranks, sql` `)} when flags is not null and (${inDoubt}) then ${ranked('online', sql`0`)} else ${ranked('online')} end as rank,
+      (live or ${REPORTED_ITS_END} or expect_grace_ms is not null or group_kind is not distinct from 'scheduled')
+        and not ${AWAITS_MOVE} as may_page,
       ${wasRefused(clock)} as refused
     from (
       select *, case ${sql.join(cases, sql` `)} else 'online' end as state
       from agents left join (
         select id as group_id, name as group_name, owner, kind as group_kind, rules_digest as group_digest,
           stall_ms, retire_ms, max_run_ms, run_due_at, target as group_target
-        from groups left join ${due} using (id)) g using (group_id)
+        from groups left join ${due} using (id) offset 0) g using (group_id)
       where last_signal_at is not null or listed_observed + coalesce(expect_grace_ms, 0) <= ${clock}
     ) judged
   ) agents`;

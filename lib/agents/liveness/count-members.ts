@@ -9,10 +9,7 @@ const countRow = z.object({
   state: z.enum(STATES),
   count: z.number(),
   doubtful: z.number(),
-  /** Those that may well be online: Rollcall was down, or refused their key. */
-  unheard: z.number(),
   behind: z.boolean(),
-  first_at: z.number().nullable(),
 });
 export type MemberCount = z.infer<typeof countRow>;
 
@@ -22,8 +19,7 @@ export async function countMembers(db: Db, agents: SQL, condition: SQL): Promise
     db,
     countRow,
     sql`select group_id, state, count(*), count(*) filter (where healthy = 0) as doubtful,
-          count(*) filter (where stuck_at is null and not crashed and (state = 'unknown' or (state = 'away' and refused))) as unheard,
-          bool_or(rules_digest <> coalesce(group_digest, 0)) as behind, min(first_signal_at) as first_at
+          bool_or(rules_digest <> coalesce(group_digest, 0)) as behind
         from ${agents} where ${condition} group by 1, 2`,
   );
   return groupBy(found, ({ group_id }) => group_id);

@@ -7,7 +7,7 @@ import { csvResponse } from '@/lib/core/api/csv';
 import { exportZone } from '@/lib/core/api/queries';
 import { chunks } from '@/lib/core/collections';
 import { agentColumns, agentRow, agentsAt, toAgent } from './agent-view';
-import { agentFilter, matchAgents, ORDER } from './list-agents';
+import { agentFilter, matchAgents } from './list-agents';
 import { STATES } from './states';
 
 export const exportQuery = agentFilter.extend(exportZone);
@@ -50,7 +50,7 @@ export async function exportAgents(
   const { ids } = await row(
     db,
     idsRow,
-    sql`select coalesce(json_agg(id order by ${ORDER}), '[]') as ids from ${agents}
+    sql`select coalesce(json_agg(id order by rank, id), '[]') as ids from ${agents}
         where ${matching} and state = any(${array(query.state ?? STATES, 'text')})`,
   );
 

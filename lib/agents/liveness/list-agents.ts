@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, array, type Db, equals, row, rows } from '@/db/sql';
+import { all, array, type Db, equals, rows } from '@/db/sql';
 import { agentInScope, groupInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { listOf, name, paging, serial } from '@/lib/core/api/queries';
@@ -8,17 +8,16 @@ import { groupBy, sum } from '@/lib/core/collections';
 import { DAY, iso, isoOrNull } from '@/lib/core/time';
 import { STEP_NAMES } from './advice';
 import { hasLabel, matchesAgent, type Search } from './agent-search';
-import { agentColumns, agentRow, agentsAt, hasFlag, toAgent } from './agent-view';
-import { countByGroup } from './count-by-group';
+import { agentsAt, hasFlag, toAgent } from './agent-view';
 import { readObserved, spansWithin } from './observe';
 import { findShortPools } from './pools';
 import { readNextSteps } from './read-next-steps';
+import { type Part, readPage } from './read-page';
 import type { Agent, AgentList } from './replies';
 import { countByState, STATES } from './states';
-import { DOUBTFUL_FLAGS, FLAGS } from './vocabulary';
+import { FLAGS } from './vocabulary';
 
 const MAX_HISTORY = 100;
-export const ORDER = sql`state_order, healthy, state_since, id`;
 
 export const agentFilter = z.object({
   state: listOf(STATES).optional(),
@@ -45,12 +44,6 @@ export const agentsQuery = agentFilter.extend({
   by_group: z.stringbool().optional(),
 });
 
-const listRow = z.object({
-  counts: z.array(z.object({ state: z.enum(STATES), count: z.number() })).nullable(),
-  doubts: z.partialRecord(z.enum(FLAGS), z.number()),
-  remaining: z.number(),
-  agents: z.array(agentRow).nullable(),
-});
 const historyRow = z.object({ agent: z.number(), started_at: z.number(), ended_at: z.number().nullable() });
 
 /** A condition on `agentsAt`, for all filters but `state`. */
@@ -88,37 +81,20 @@ export async function listAgents(
   const agents = await agentsAt(db, now);
   const states = query.state ?? STATES;
   const matching = await matchAgents(db, env, query, now);
-  const shown = all(
-    sql`state = any(${array(states, 'text')})`,
-    cursor && sql`array[${ORDER}] > ${array(cursor, 'bigint')}`,
-  );
-  const doubts = DOUBTFUL_FLAGS.map((flag) => sql`${flag}::text, count(*) filter (where ${hasFlag(flag, now)})`);
-
-  // One statement, so that the counts and the rows are of the same moment. Only the page's wide rows are fetched.
-  const found = await row(
-    db,
-    listRow,
-    sql`with matches as materialized (select ${ORDER}, state, flags from ${agents} where ${matching})
-        select
-          (select json_agg(c) from (select state, count(*) from matches group by state) c) as counts,
-          (select json_build_object(${sql.join(doubts, sql`, `)}) from matches where healthy = 0) as doubts,
-          (select count(*)::int from matches where ${shown}) as remaining,
-          (select json_agg(page order by ${ORDER}) from (
-            select ${agentColumns(now)} from ${agents}
-            where id = any(array(select id from matches where ${shown} order by ${ORDER} limit ${query.limit + 1}))
-          ) page) as agents`,
-  );
-
-  const { page, next_cursor } = paginate(found.agents ?? [], query.limit, (row) => [
+  const found = await readPage(db, agents, { matching, states, cursor, limit: query.limit + 1 }, now);
+  const { page, next_cursor } = paginate(found.agents, query.limit, (row) => [
     row.state_order,
     row.healthy,
     row.state_since,
     row.id,
   ]);
-  const inStates = all(matching, sql`state = any(${array(states, 'text')})`);
-  const counts = countByState(found.counts ?? []);
+  const counts = countByState(found.parts);
   const { workspace_id } = query;
-  const pools = await findShortPools(db, agents, groupInScope(env, query), now);
+  const whole = found.parts.flatMap(({ group_id, state, count, min_online }) =>
+    state === 'online' && min_online !== null && count >= min_online ? group_id : [],
+  );
+  const mayBeShort = all(groupInScope(env, query), sql`id <> all(${array(whole, 'int')})`);
+  const pools = await findShortPools(db, agents, mayBeShort, now);
   const total = sum(new Set(states), (state) => counts[state]);
   const histories = query.history ? await readHistories(db, page, now) : undefined;
   return {
@@ -132,11 +108,18 @@ export async function listAgents(
     offset: total - found.remaining,
     observing: observed.observing,
     unobserved: spansWithin(observed.gaps, { from: now - DAY, to: now }),
-    ...(query.by_group && { by_group: await countByGroup(db, agents, inStates) }),
+    ...(query.by_group && { by_group: byGroup(found.parts.filter(({ state }) => states.includes(state))) }),
     agents: page.map((row) => ({ ...toAgent(row), ...(histories && { history: histories.get(row.id) ?? [] }) })),
     next_cursor,
   };
 }
+
+const byGroup = (parts: readonly Part[]): AgentList['by_group'] =>
+  [...groupBy(parts, ({ group_name }) => group_name)].map(([group, own]) => ({
+    group,
+    counts: countByState(own),
+    doubtful: sum(own, ({ healthy, count }) => (healthy ? 0 : count)),
+  }));
 
 export async function readHistories(
   db: Db,

@@ -1,32 +1,12 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, array, type Db, rows } from '@/db/sql';
+import { all, array, type Columns, type Db, rows, unnest } from '@/db/sql';
 import { readGroups, type StoredGroup } from '@/lib/agents/group-rules/group-rows';
-import { sum } from '@/lib/core/collections';
+import { groupBy, sum } from '@/lib/core/collections';
 import { SECOND } from '@/lib/core/time';
-import { countMembers, type MemberCount } from './count-members';
 import { countOnline } from './count-online';
 import { readObservedBack } from './observe';
 import { observedBefore } from './observed';
-import { countByState } from './states';
-
-/** Whether too few members have been online for all of the grace. It reads only what is stored, so no job need be alive. */
-export async function isShort(
-  db: Db,
-  agents: SQL,
-  { id, createdAt, definition: { min_online, grace_s } }: StoredGroup,
-  members: readonly MemberCount[],
-  now: number,
-): Promise<boolean> {
-  if (min_online === null) return false;
-  if (countByState(members).online + sum(members, ({ unheard }) => unheard) >= min_online) return false;
-  const grace = grace_s * SECOND;
-  const from = observedBefore((await readObservedBack(db, grace, now)).gaps, now, grace);
-  // A pool that has only just begun has its grace to fill up.
-  if (Math.min(createdAt, ...members.map(({ first_at }) => first_at ?? now)) > from) return false;
-  const [level] = from < now ? await countOnline(db, agents, id, [from, now]) : [];
-  return (level?.most ?? 0) < min_online;
-}
 
 export interface ShortPool extends StoredGroup {
   online: number;
@@ -34,31 +14,78 @@ export interface ShortPool extends StoredGroup {
   workspaces: string[];
 }
 
-const placeRow = z.object({ group_id: z.number(), workspace_id: z.string() });
+const GRACE: Columns<{ pool: StoredGroup; from: number }> = {
+  pool_id: ['int', ({ pool }) => pool.id],
+  grace_from: ['bigint', ({ from }) => from],
+};
+
+const partRow = z.object({
+  pool_id: z.number(),
+  workspace_id: z.string(),
+  online: z.number(),
+  /** Those that may well be online: Rollcall was down, or refused their key. */
+  unheard: z.number(),
+  /** No fewer were online when the grace began. */
+  at_least: z.number(),
+  /** No more were online at any time since. */
+  at_most: z.number(),
+  first_at: z.number().nullable(),
+});
+
+/** Those of the pools in which too few have been online for all of the grace. It reads only what is stored, so no job need be alive. */
+export async function keepShort(db: Db, agents: SQL, pools: readonly StoredGroup[], now: number): Promise<ShortPool[]> {
+  if (pools.length === 0) return [];
+  const graceOf = ({ definition }: StoredGroup): number => definition.grace_s * SECOND;
+  const { gaps } = await readObservedBack(db, Math.max(...pools.map(graceOf)), now);
+  const graces = pools.map((pool) => ({ pool, from: observedBefore(gaps, now, graceOf(pool)) }));
+  const hasLeft = sql`(crashed or lifecycle = 'stopped')`;
+  const found = await rows(
+    db,
+    partRow,
+    sql`select pool_id, workspace_id, count(*) filter (where state = 'online') as online,
+          count(*) filter (where stuck_at is null and not crashed and (state = 'unknown' or (state = 'away' and refused))) as unheard,
+          count(*) filter (where since <= grace_from and no_progress_ms < stall_ms and state <> 'retired' and grace_from < case
+            when ${hasLeft} then least(last_signal_at, down_since) when down_since > last_signal_at then due_at else down_since end) as at_least,
+          count(*) filter (where case when stuck_at is not null then down_since > grace_from when ${hasLeft} then last_signal_at > grace_from
+            else due_at >= grace_from or state = 'unknown' end) as at_most,
+          min(first_signal_at) as first_at
+        from ${agents} join ${unnest('p', graces, GRACE)} on pool_id = group_id
+        where group_id = any(${array(
+          pools.map(({ id }) => id),
+          'int',
+        )}) group by 1, 2`,
+  );
+  const partsOf = groupBy(found, ({ pool_id }) => pool_id);
+  const short: ShortPool[] = [];
+  for (const { pool, from } of graces) {
+    const parts = partsOf.get(pool.id) ?? [];
+    const count = (name: 'online' | 'unheard' | 'at_least' | 'at_most'): number => sum(parts, (part) => part[name]);
+    const needed = pool.definition.min_online ?? 0;
+    if (count('online') + count('unheard') >= needed) continue;
+    // A pool that has only just begun has its grace to fill up.
+    if (parts.reduce((first, { first_at }) => Math.min(first, first_at ?? now), pool.createdAt) > from) continue;
+    // Only where the two bounds disagree is the members' history read.
+    if (from < now && count('at_most') >= needed) {
+      if (count('at_least') >= needed) continue;
+      const [level] = await countOnline(db, agents, pool.id, [from, now]);
+      if ((level?.most ?? 0) >= needed) continue;
+    }
+    const workspaces = new Set(parts.map(({ workspace_id }) => workspace_id));
+    const named = pool.definition.match.workspace_id;
+    if (named && !named.includes('*')) workspaces.add(named);
+    short.push({ ...pool, online: count('online'), workspaces: [...workspaces] });
+  }
+  return short;
+}
+
+/** Past so many more members than it needs, looking for those online costs as much as counting them all. */
+const SPARE_MEMBERS = 50;
 
 /** The short pools among the groups that meet a condition. Of a healthy pool, only as many members are read as it needs. */
 export async function findShortPools(db: Db, agents: SQL, condition: SQL, now: number): Promise<ShortPool[]> {
   const needed = sql`(groups.definition::json ->> 'min_online')::int`;
-  const isBelow = sql`case when kind = 'pool' then ${needed} > (select count(*) from (
-    select from ${agents} where group_id = groups.id and state = 'online' limit ${needed}) enough) end`;
-  const below = await readGroups(db, all(sql`kind = 'pool'`, condition, isBelow));
-  if (below.length === 0) return [];
-  const isMember = sql`group_id = any(${array(
-    below.map(({ id }) => id),
-    'int',
-  )})`;
-  const counted = await countMembers(db, agents, isMember);
-  const places = await rows(db, placeRow, sql`select distinct group_id, workspace_id from agents where ${isMember}`);
-  const short: ShortPool[] = [];
-  for (const pool of below) {
-    const members = counted.get(pool.id) ?? [];
-    if (!(await isShort(db, agents, pool, members, now))) continue;
-    const workspaces = new Set(
-      places.flatMap(({ group_id, workspace_id }) => (group_id === pool.id ? workspace_id : [])),
-    );
-    const named = pool.definition.match.workspace_id;
-    if (named && !named.includes('*')) workspaces.add(named);
-    short.push({ ...pool, online: countByState(members).online, workspaces: [...workspaces] });
-  }
-  return short;
+  const mayBeBelow = sql`case when kind = 'pool' then ${needed} > (select count(*) from (
+    select from (select state from ${agents} where group_id = groups.id limit 2 * ${needed}::bigint + ${SPARE_MEMBERS}) looked
+    where state = 'online' limit ${needed}) enough) end`;
+  return keepShort(db, agents, await readGroups(db, all(sql`kind = 'pool'`, condition, mayBeBelow)), now);
 }

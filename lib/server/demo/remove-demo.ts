@@ -23,6 +23,7 @@ const BY_ENV = [
   'rollups',
   'agents',
   'groups',
+  'group_moves',
   'senders',
   'release_intervals',
   'incidents',

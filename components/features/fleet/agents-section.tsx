@@ -88,6 +88,8 @@ export function AgentsSection({ pages }: { pages: AgentPages }): ReactNode {
             workspaceId={filters.workspace_id || undefined}
             release={filters.release || undefined}
             host={filters.host || undefined}
+            label={filters.label || undefined}
+            isWider={Boolean(filters.q || filters.flag || filters.next_step)}
             incident={filters.incident || undefined}
             group={filters.group}
             noGroup={filters.no_group}

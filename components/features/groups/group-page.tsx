@@ -39,7 +39,7 @@ export function GroupPage(): ReactNode {
       <StatusHeading tone={tone} Icon={Icon} title={name} actions={<GroupActions name={name} />}>
         {stale && 'Last known: '}
         <span className="font-medium text-fg">{words}.</span> {rest && `${rest}.`}{' '}
-        {group.catching_up && 'Its history is still being worked out under these rules.'}
+        {group.catching_up && 'Its members and history are still being worked out under these rules.'}
       </StatusHeading>
       <div key={name} className="grid grid-cols-1 gap-4">
         <GroupRules group={group} />

@@ -34,12 +34,15 @@ interface OfflineChartProps {
   workspaceId?: string | null;
   release?: string | null;
   host?: string | null;
+  label?: string;
   incident?: string;
   group?: string;
   noGroup?: string;
   owner?: string;
   service?: string;
   noService?: string;
+  /** The page has filters that hold only for the present, which the chart cannot follow. */
+  isWider?: boolean;
 }
 
 /** Agents offline over time. The range is in the URL. */
@@ -48,18 +51,20 @@ export const OfflineChart = memo(function OfflineChart({
   workspaceId,
   release,
   host,
+  label,
   incident,
   group,
   noGroup,
   owner,
   service,
   noService,
+  isWider,
 }: OfflineChartProps): ReactNode {
   const { preset, bucket, notice, control } = useChartRange();
   const zone = useZone();
   const href = useHref();
   const filters = { workspace_id: workspaceId, release, tz: zone };
-  const narrower = { host, incident, group, no_group: noGroup, owner, service, no_service: noService };
+  const narrower = { host, label, incident, group, no_group: noGroup, owner, service, no_service: noService };
   const query = useRangeApi<OfflineSeries>(
     '/api/v1/offline',
     { preset },
@@ -72,7 +77,8 @@ export const OfflineChart = memo(function OfflineChart({
   const drops = Object.values(narrower).some(Boolean)
     ? undefined
     : ({ from, to }: Slot<OfflineRow>): string => href('/outages', { ...filters, from: iso(from), to: iso(to) });
-  const description = notice ?? `By the ${query.data?.bucket ?? bucket}, in ${zone}`;
+  const wider = isWider ? '. Search, flag and next step do not apply here.' : '';
+  const description = notice ?? `By the ${query.data?.bucket ?? bucket}, in ${zone}${wider}`;
 
   return (
     <Section title="Agents offline" description={description} actions={control}>

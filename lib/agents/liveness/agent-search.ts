@@ -1,4 +1,5 @@
 import { type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
 import { all, array, contains } from '@/db/sql';
 import { CODE, LABEL } from '@/lib/core/text/code';
 import { hasFlag, ofOpenOutage } from './agent-view';
@@ -37,12 +38,11 @@ const labelsText = (publicOnly = false): SQL =>
     where ${publicOnly ? isPublicLabel(sql`key`, sql`value`) : sql`true`})`;
 
 /** The longest word of a term, as JSON spells it. Labels that lack it need not be parsed. */
-const inJson = (term: string): string[] =>
-  term
-    .split(/[= \n]/)
-    .sort((a, b) => b.length - a.length)
-    .slice(0, 1)
-    .map((word) => JSON.stringify(word).slice(1, -1));
+const wordInJson = (term: string): string =>
+  JSON.stringify(term.split(/[= \n]/).reduce((longest, word) => (word.length > longest.length ? word : longest))).slice(
+    1,
+    -1,
+  );
 
 /** A condition on a row of `agentsAt`: its names, labels, cause, state or flags hold the text, as pages or the API spell them. */
 export function matchesAgent({ q, publicOnly }: Search, now: number): SQL {
@@ -59,11 +59,18 @@ export function matchesAgent({ q, publicOnly }: Search, now: number): SQL {
         ...FLAGS.filter((flag) => fits(flag, FLAG_NAMES[flag])).map((flag) => hasFlag(flag, now)),
         contains(cause, term),
         fits(SILENT_CAUSE) && sql`state = 'silent' and ${namesNoCause}`,
-        all(...inJson(term).map((word) => contains(sql`labels`, word)), contains(labelsText(publicOnly), term)),
+        all(contains(sql`labels`, wordInJson(term)), contains(labelsText(publicOnly), term)),
       ]);
     }),
   );
 }
+
+export const labelFilter = z
+  .string()
+  .max(800)
+  .regex(/^[^=]+=/, 'Write it as name=value')
+  .optional()
+  .describe('As `name=value`.');
 
 /** A condition on an agent, for `name=value`. */
 export function hasLabel(label: string | undefined, { publicOnly }: Search): SQL | undefined {

@@ -7,7 +7,7 @@ import { listOf, name, paging, serial } from '@/lib/core/api/queries';
 import { groupBy, sum } from '@/lib/core/collections';
 import { DAY, iso, isoOrNull } from '@/lib/core/time';
 import { STEP_NAMES } from './advice';
-import { hasLabel, matchesAgent, type Search } from './agent-search';
+import { hasLabel, labelFilter, matchesAgent, type Search } from './agent-search';
 import { agentsAt, hasFlag, toAgent } from './agent-view';
 import { readObserved, spansWithin } from './observe';
 import { findShortPools } from './pools';
@@ -29,12 +29,7 @@ export const agentFilter = z.object({
   ...scopeFilter,
   release: name.optional(),
   host: name.optional(),
-  label: z
-    .string()
-    .max(800)
-    .regex(/^[^=]+=/, 'Write it as name=value')
-    .optional()
-    .describe('As `name=value`.'),
+  label: labelFilter,
   incident: serial.optional(),
 });
 

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Db, equals, row, rows } from '@/db/sql';
 import { agentInScope, outageInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
+import { hasLabel, labelFilter, type Search } from '@/lib/agents/liveness/agent-search';
 import { readObserved, spansWithin } from '@/lib/agents/liveness/observe';
 import { unobservedWithin } from '@/lib/agents/liveness/observed';
 import type { OfflineSeries } from '@/lib/agents/liveness/replies';
@@ -15,6 +16,7 @@ export const offlineQuery = z.object({
   workspace_id: name.optional(),
   release: name.optional(),
   host: name.optional(),
+  label: labelFilter,
   incident: serial.optional(),
   ...scopeFilter,
 });
@@ -34,14 +36,14 @@ const firstSignalRow = z.object({ time: z.number().nullable() });
 export async function readOffline(
   db: Db,
   env: string,
-  query: z.infer<typeof offlineQuery>,
+  query: z.infer<typeof offlineQuery> & Pick<Search, 'publicOnly'>,
   now: number,
 ): Promise<OfflineSeries> {
   const { from, to } = resolveRange(query, now);
   const { bucket, starts, edges } = bucketsOf({ from, to }, query.bucket, query.tz);
   const inScope = all(sql`env = ${env}`, equals(sql`workspace_id`, query.workspace_id));
-  const onHost =
-    query.host === undefined ? undefined : sql`agent in (select id from agents where host = ${query.host})`;
+  const traits = [equals(sql`host`, query.host), hasLabel(query.label, query)];
+  const hasTraits = traits.some(Boolean) ? sql`agent in (select id from agents where ${all(...traits)})` : undefined;
   const inIncident = query.incident
     ? sql`agent in (select agent from members where incident = ${query.incident})`
     : undefined;
@@ -54,7 +56,7 @@ export async function readOffline(
             select step.time, sum(step.change) as change, count(*) filter (where step.change = 1) as dropped,
               count(*) filter (where step.change = -1 and ending <> 'stopped') as returned
             from outages o cross join lateral (values (started_at, 1), (ended_at, -1)) as step(time, change)
-            where ${all(inScope, equals(sql`release`, query.release), onHost, inIncident, outageInScope(env, query))}
+            where ${all(inScope, equals(sql`release`, query.release), hasTraits, inIncident, outageInScope(env, query))}
               and (ended_at is null or ended_at >= ${from}) and step.time < ${to}
             group by 1)
           select width_bucket(time, (select ${array(edges, 'bigint')})) - 1 as slot, max(level)::int as peak,

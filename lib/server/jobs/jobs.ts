@@ -43,7 +43,7 @@ export const JOBS: Job[] = [
     },
   },
   { name: 'silences', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => noteSilences(db, now()) },
-  { name: 'groups', everyMs: 5 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
+  { name: 'groups', everyMs: 2 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
   { name: 'mutes', everyMs: MINUTE, run: ({ db, now }) => planWindows(db, now()) },
   { name: 'spans', everyMs: 2 * SECOND, run: ({ db, now }) => countSpans(db, now) },
   { name: 'senders', everyMs: SECOND, run: ({ writeQueue }) => writeQueue.stats.flush() },

@@ -1,7 +1,5 @@
 import { sql } from 'drizzle-orm';
 import { beforeEach, expect, test } from 'vitest';
-import { definition } from '@/lib/agents/group-rules/definition';
-import { saveGroup } from '@/lib/agents/groups/save-group';
 import { listWorkspaces, workspacesQuery } from '@/lib/analysis/workspaces/list-workspaces';
 import { readWorkspace, workspaceQuery } from '@/lib/analysis/workspaces/read-workspace';
 import { workspaceDetail, workspaceList } from '@/lib/analysis/workspaces/replies';
@@ -88,16 +86,8 @@ describeDb('workspaces', (context) => {
     [2, 5, 80, 'degraded', ', against a target of 80%'],
     [2, 4, 80, 'failing', ', against a target of 80%'],
   ])('%i of %i agents down with the target %s is %s', async (down, all, target, status, against) => {
-    const save = (agent_id: string, target?: number) =>
-      saveGroup(
-        fleet.db,
-        fleet.env,
-        agent_id,
-        definition.parse({ match: { agent_id: `${agent_id}*` }, target }),
-        fleet.now(),
-      );
-    await save('down', target);
-    await save('up', 99.999);
+    await fleet.group({ match: { agent_id: 'down*' }, target }, 'down');
+    await fleet.group({ match: { agent_id: 'up*' }, target: 99.999 }, 'up');
     await fleet.send(
       Array.from({ length: all }, (_, n) =>
         beat(0, n < down ? { agent_id: `down${n}`, stopping: true, exit_code: 1 } : { agent_id: `up${n}` }),

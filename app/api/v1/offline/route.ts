@@ -1,3 +1,4 @@
+import { seesDiagnostics } from '@/lib/access/auth/diagnostics';
 import { offlineSeries } from '@/lib/agents/liveness/replies';
 import { offlineQuery, readOffline } from '@/lib/analysis/recovery/read-offline';
 import { DAY } from '@/lib/core/time';
@@ -13,5 +14,5 @@ export const GET = route(
     query: offlineQuery,
     reply: offlineSeries,
   },
-  ({ db, env, query, now }) => readOffline(db, env, query, now),
+  ({ db, env, query, caller, now }) => readOffline(db, env, { ...query, publicOnly: !seesDiagnostics(caller) }, now),
 );

@@ -60,7 +60,11 @@ export const releases = pgTable(
     service: text('service').notNull(),
     firstSeenAt: int8('first_seen_at').notNull(),
   },
-  (table) => [primaryKey({ columns: [table.env, table.release, table.service] })],
+  (table) => [
+    primaryKey({ columns: [table.env, table.release, table.service] }),
+    index('releases_by_time').on(table.env, table.firstSeenAt, table.release),
+    index('releases_by_service').on(table.env, table.service, table.firstSeenAt, table.release),
+  ],
 );
 
 /** Commits whose result is unknown, and unresolved recovery entries. Each keeps its evidence, to outlive retention. */

@@ -52,8 +52,12 @@ test('a lead compares two releases, and takes the result away', async ({ page, s
   });
 
   await test.step('pick two, and read the verdicts', async () => {
-    await page.getByLabel('Baseline').selectOption('1.0');
-    await page.getByLabel('Release to compare').selectOption('1.1');
+    await button(page, 'Baseline: 1.1').click();
+    await page.getByRole('option', { name: '1.0' }).click();
+    await button(page, 'Release to compare: 1.2').click();
+    await page.getByPlaceholder('Find a release').fill('.1');
+    await expect(page.getByRole('listbox').getByRole('option')).toHaveText(['1.1', /not listed/]);
+    await page.keyboard.press('Enter');
     await expect(page).toHaveURL(/a=1\.0&b=1\.1/);
     await expect(row('Failed operations').first()).toContainText(/20 of 100.*22 of 100.*No clear change/);
     await expect(row('Back without a restart')).toContainText(/0 of 12.*12 restarted.*12 agents, 12 bursts.*Better/);

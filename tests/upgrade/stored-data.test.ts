@@ -24,7 +24,7 @@ import { FIXTURES, openWith } from './fixtures';
 
 /** What the recording sends, and the release ignored. Today it is refused. */
 const IGNORED_PARAMETERS = {
-  'GET /api/v1/releases': ['from', 'limit'],
+  'GET /api/v1/releases': ['from'],
   'GET /api/v1/recovery': ['limit'],
   'GET /api/v1/agents/timeline': ['from'],
 };
@@ -175,7 +175,11 @@ for (const { name, backup, recording } of FIXTURES) {
 
       test('history is shared out among the services that sent it', async () => {
         const { services } = await api.must('GET /api/v1/releases');
-        const names = services.map(({ service, releases }) => [service, releases.map(({ release }) => release)]);
+        const names = [];
+        for (const { service } of services) {
+          const { releases } = await api.must('GET /api/v1/releases', { query: { service } });
+          names.push([service, releases.map(({ release }) => release)]);
+        }
         expect(Object.fromEntries(names)).toEqual({
           adapter: ['1.1', '1.0', '0.9'],
           worker: ['1.1', '1.0', '0.9'],

@@ -1,18 +1,21 @@
 import { ArrowLeftRight, CalendarRange } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FacetPicker } from '@/components/shared/filters/facet-picker';
+import { FilterChip } from '@/components/shared/filters/filter-chip';
 import { rangeParams } from '@/components/shared/filters/range';
 import { RangePicker } from '@/components/shared/filters/range-picker';
 import { type SERVICE_RULES, serviceParams } from '@/components/shared/filters/service-chip';
+import { useFacets } from '@/components/shared/filters/use-facets';
 import type { View } from '@/components/shared/filters/use-view';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/select';
-import type { Comparison, ServiceReleases } from '@/lib/analysis/releases/replies';
+import type { Comparison, ReleaseList } from '@/lib/analysis/releases/replies';
 import type { Side } from '@/lib/analysis/releases/vocabulary';
+import { ReleasePicker } from './release-picker';
 
 interface ChoiceProps {
-  view: View<Side | keyof typeof SERVICE_RULES>;
-  services: readonly ServiceReleases[];
+  view: View<Side | 'group' | 'no_group' | 'owner' | keyof typeof SERVICE_RULES>;
+  services: ReleaseList['services'];
   /** The one being compared. */
   service: string | null;
   shown: Comparison | undefined;
@@ -20,12 +23,6 @@ interface ChoiceProps {
 }
 
 const UNNAMED = 'No service named';
-
-const option = (release: string): ReactNode => (
-  <option key={release} value={release}>
-    {release}
-  </option>
-);
 
 export function Choice({
   view: { filters, range, zone, set },
@@ -36,25 +33,18 @@ export function Choice({
 }: ChoiceProps): ReactNode {
   const pair = { a: filters.a ?? shown?.a.release ?? null, b: filters.b ?? shown?.b.release ?? null };
   const pinned = services.length > 1 ? serviceParams(service) : {};
-  const namesOf = (wanted: string | null): string[] =>
-    services.find((one) => one.service === wanted)?.releases.map(({ release }) => release) ?? [];
-  const own = namesOf(service);
-  const unnamed = namesOf(null).filter((release) => !own.includes(release));
+  const hasGroups = Boolean(useFacets().data?.groups.length || filters.group || filters.owner);
   const swap = (): void => set({ ...pinned, a: pair.b, b: pair.a });
   const select = (side: Side, label: string): ReactNode => (
-    <Select
-      aria-label={label}
-      value={pair[side] ?? ''}
+    <ReleasePicker
+      label={label}
+      service={service}
+      value={pair[side]}
       // Both go into the URL, so that the link outlasts the next release.
-      onChange={({ target: { value } }) =>
-        Object.values(pair).includes(value) ? swap() : set({ ...pinned, ...pair, [side]: value })
+      onChange={(release) =>
+        release === pair[side === 'a' ? 'b' : 'a'] ? swap() : set({ ...pinned, ...pair, [side]: release })
       }
-      className="flex-1 font-medium sm:w-40 sm:flex-none"
-    >
-      {![...own, ...unnamed].includes(pair[side] ?? '') && <option value={pair[side] ?? ''}>{pair[side]}</option>}
-      {own.map(option)}
-      {unnamed.length > 0 && <optgroup label={UNNAMED}>{unnamed.map(option)}</optgroup>}
-    </Select>
+    />
   );
   return (
     <search aria-label="What to compare" className="grid grid-cols-2 gap-2 sm:flex sm:flex-wrap sm:items-center">
@@ -72,7 +62,7 @@ export function Choice({
           ))}
         </Select>
       )}
-      <div className="col-span-2 flex items-center gap-2 sm:mr-4">
+      <div className="col-span-2 flex items-center gap-2 sm:mr-4 [&>[aria-haspopup]]:min-w-0 max-sm:[&>[aria-haspopup]]:flex-1">
         <span className="text-muted">From</span>
         {select('a', 'Baseline')}
         <span className="text-muted">to</span>
@@ -82,6 +72,13 @@ export function Choice({
         </Button>
       </div>
       <FacetPicker facet="workspaces" value={filters.workspace_id} onChange={(workspace_id) => set({ workspace_id })} />
+      {hasGroups && (
+        <>
+          <FacetPicker facet="groups" value={filters.group} onChange={(group) => set({ group, no_group: null })} />
+          <FacetPicker facet="owners" value={filters.owner} onChange={(owner) => set({ owner })} />
+        </>
+      )}
+      {filters.no_group && <FilterChip label="Group" value="None" onRemove={() => set({ no_group: null })} />}
       {ranged ? (
         <>
           <RangePicker

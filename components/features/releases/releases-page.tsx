@@ -24,45 +24,42 @@ import { MeasureTable } from './measure-table';
 import { Summary } from './summary';
 
 const PATH = '/api/v1/releases/compare';
-const RULES = { a: null, b: null, ...SERVICE_RULES };
+const RULES = { a: null, b: null, group: null, no_group: ['true'], owner: null, ...SERVICE_RULES };
 const RANGE = { range: parseAsString, from: parseAsString, to: parseAsString };
 const RESET = { a: null, b: null, service: null, no_service: null, range: null, from: null, to: null, tz: null };
 const everyMs = 30 * SECOND;
 
 export function ReleasesPage(): ReactNode {
   const view = useView(RULES);
-  const { a, b, service, no_service, workspace_id } = view.filters;
+  const { a, b, service, no_service, workspace_id, group, no_group, owner } = view.filters;
   // With no range in the URL, other pages show a day. This one shows all that is kept.
   const ranged = Object.values(useQueryStates(RANGE)[0]).some(Boolean);
-  const list = useApi<ReleaseList>('/api/v1/releases', undefined, { everyMs });
+  const list = useApi<ReleaseList>('/api/v1/releases', { service, no_service, limit: 2 }, { everyMs });
   const { releases = [], services = [] } = list.data ?? {};
   const asked = service || no_service ? services.filter((one) => one.service === service) : services;
-  const unknown = list.data && [a, b].find((name) => name && !releases.some(({ release }) => release === name));
-  const problem =
-    view.problems[0]?.message ??
-    (unknown
-      ? `No events were received for the release “${unknown}”.`
-      : a && a === b && 'Choose two different releases.');
+  const invalid = view.problems[0]?.message ?? (a && a === b && 'Choose two different releases.');
   // The API says what is wrong with a pair or a service that it cannot use.
   const ready =
-    !problem &&
-    releases.length > 0 &&
-    (Boolean(a && b) || asked.length === 0 || asked.some((one) => one.releases.length > 1));
-  const params = { a, b, service, no_service, workspace_id };
+    !invalid &&
+    services.length > 0 &&
+    (Boolean(a && b) || asked.length === 0 || asked.some(({ comparable }) => comparable));
+  const params = { a, b, service, no_service, workspace_id, group, no_group, owner };
   const whole = useApi<Comparison>(PATH, params, { everyMs, enabled: ready && !ranged });
   const part = useRangeApi<Comparison>(PATH, view.range, params, { everyMs, enabled: ready && ranged });
   const query = ranged ? part : whole;
+  const problem = invalid || (ready && query.error?.status === 404 && query.error.message);
   const outdated = query.isPlaceholderData;
   const shown = ready && !outdated ? query.data : undefined;
   const chosen = shown ? serviceOf(shown) : (service ?? asked[0]?.service ?? null);
-  const only = asked[0]?.releases[0]?.release;
+  // With several services and none chosen, the latest release is that of the first.
+  const only = releases[0]?.release;
 
   return (
     <div className="grid grid-cols-1 gap-4">
       <PageHeader
         title="Releases"
         description="Did the fix help? Compare two releases, even if they ran at different times."
-        actions={shown && <Exports reply={shown} />}
+        actions={shown && <Exports reply={shown} zone={view.zone} />}
       />
       {(releases.length > 1 || services.length > 1) && (
         <Choice view={view} services={services} service={chosen} shown={shown} ranged={ranged} />
@@ -104,12 +101,13 @@ export function ReleasesPage(): ReactNode {
   );
 }
 
-function Exports({ reply }: { reply: Comparison }): ReactNode {
+function Exports({ reply, zone }: { reply: Comparison; zone: string }): ReactNode {
   const href = useHref();
-  const { a, b, workspace_id, from, to } = reply;
-  const pinned = { a: a.release, b: b.release, ...serviceParams(serviceOf(reply)), workspace_id, from, to };
+  const { a, b, workspace_id, group, no_group, owner, from, to } = reply;
+  const scope = { workspace_id, group, no_group: no_group || null, owner, from, to, tz: zone };
+  const pinned = { a: a.release, b: b.release, ...serviceParams(serviceOf(reply)), ...scope };
   const note = async (): Promise<string> =>
-    `${comparisonMarkdown(reply)}\n[Open in Rollcall](<${location.origin}${href('/releases', pinned)}>)\n`;
+    `${comparisonMarkdown(reply, zone)}\n[Open in Rollcall](<${location.origin}${href('/releases', pinned)}>)\n`;
   return (
     <>
       <CopyButton label="Copy as Markdown" text={note} />

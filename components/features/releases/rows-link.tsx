@@ -14,12 +14,12 @@ interface RowsLinkProps {
   children: ReactNode;
 }
 
-/** Leads to the rows behind a figure, in the comparison's service, workspace and range. */
+/** Leads to the rows behind a figure, in the comparison's service, workspace, group and range. */
 export function RowsLink({ reply, side, rows: [path, params], className, children }: RowsLinkProps): ReactNode {
-  const { workspace_id, from, to } = reply;
+  const { workspace_id, group, no_group, owner, from, to } = reply;
   // The fleet is always shown as it is now.
   const scope = {
-    workspace_id,
+    ...{ workspace_id, group, no_group: no_group || null, owner },
     ...(side && { release: reply[side].release, ...serviceParams(reply[side].service) }),
     ...(path !== '/' && { from, to }),
   };

@@ -6,37 +6,23 @@ import { rangeLabel } from '@/components/data/ticks';
 import { Section } from '@/components/ui/card';
 import { ExactTime } from '@/components/ui/time';
 import type { Comparison } from '@/lib/analysis/releases/replies';
-import { JUDGED_MEASURES, SIDES, type Verdict } from '@/lib/analysis/releases/vocabulary';
-import { causeLists, counted, MEASURE_NAMES, serviceOf } from '@/lib/analysis/releases/wording';
+import { summaryOf } from '@/lib/analysis/releases/summary';
+import { SIDES } from '@/lib/analysis/releases/vocabulary';
+import { counted, isOfGroups, ONLY_AGENTS, serviceOf } from '@/lib/analysis/releases/wording';
 import type { Span } from '@/lib/core/api/replies';
 import { sum } from '@/lib/core/collections';
 import { formatDuration } from '@/lib/core/duration';
 import { RowsLink } from './rows-link';
 import { VerdictBadge } from './verdict-badge';
 
-const WORST_FIRST: Verdict[] = ['worse', 'better', 'not_exercised', 'no_clear_change', 'too_little_data'];
-const MOST_NAMED = 3;
-const OF_QUALITY = JUDGED_MEASURES.filter((measure) => measure !== 'caller_mistakes');
-
 export function Summary({ reply }: { reply: Comparison }): ReactNode {
   const zone = useZone();
   const service = serviceOf(reply);
-  const faults = causeLists(reply).flatMap(({ key, causes }) => (key === 'callers' ? [] : causes));
-  const findings = WORST_FIRST.map((verdict) => {
-    const names = OF_QUALITY.filter((measure) => reply.measures[measure].verdict === verdict).map(
-      (measure) => MEASURE_NAMES[measure],
-    );
-    const causes = faults.filter((cause) => cause.verdict === verdict);
-    // What got worse is what the reader came for, so those causes are named.
-    const named = verdict === 'worse' ? causes.slice(0, MOST_NAMED).map(({ title }) => title) : [];
-    const rest = causes.length - named.length;
-    const others = rest > 0 ? [counted(rest, named.length > 0 ? 'more cause' : 'cause')] : [];
-    return { verdict, names: [...new Set([...names, ...named, ...others])] };
-  }).filter(({ names }) => names.length > 0);
+  const findings = summaryOf(reply, ({ title }) => title);
   return (
     <Section
       title={`${service === null ? '' : `${service}: `}${reply.b.release} against ${reply.a.release}`}
-      description={rangeLabel({ from: toMs(reply.from), to: toMs(reply.to) }, zone)}
+      description={`${rangeLabel({ from: toMs(reply.from), to: toMs(reply.to) }, zone)} (${zone})`}
       className="wrap-anywhere"
     >
       <div className="grid grid-cols-1 gap-x-10 gap-y-5 lg:grid-cols-2">
@@ -89,9 +75,11 @@ function Exposure({ reply }: { reply: Comparison }): ReactNode {
               <span className="grow max-sm:basis-3/5">
                 first seen <ExactTime time={first_seen_at} pattern="d LLL, HH:mm" />
               </span>
-              <RowsLink reply={reply} side={side} rows={['/events', { event: 'workspace_operation' }]}>
-                {counted(operations, 'operation')}
-              </RowsLink>
+              {!isOfGroups(reply) && (
+                <RowsLink reply={reply} side={side} rows={['/events', { event: 'workspace_operation' }]}>
+                  {counted(operations, 'operation')}
+                </RowsLink>
+              )}
               <span>{counted(agent_hours, 'agent-hour')}</span>
             </p>
             <div aria-hidden className="relative h-3 border-x">
@@ -104,6 +92,7 @@ function Exposure({ reply }: { reply: Comparison }): ReactNode {
       })}
       <p className="text-muted">
         Bars show when each release’s agents reported.
+        {isOfGroups(reply) && ` ${ONLY_AGENTS}`}
         {reply.unobserved.length > 0 &&
           ` Not observed for ${formatDuration(sum(reply.unobserved, length))}: grey bands count as neither online nor offline.`}
       </p>

@@ -12,22 +12,30 @@ import { matchOptions } from './options';
 
 export const POPOVER = 'z-50 w-72 max-w-[calc(100vw-2rem)] rounded-lg border border-line-strong bg-surface shadow-lg';
 
+const CHOOSE = 'Choose…';
+
 interface PickerProps {
   label: string;
-  /** What having no value is called: "All workspaces". */
-  none: string;
+  /** What having no value is called: "All workspaces". Without it, a value must be chosen. */
+  none?: string;
   value: string | null;
   options: readonly string[];
   /** Offer the typed text as well: a list may be cut short. */
   free?: boolean;
   onOpen?: () => void;
+  /** For a list that the server searches: the typed text, and null when the picker closes. */
+  onSearch?: (text: string | null) => void;
   onChange: (value: string | null) => void;
 }
 
 /** One value out of a long list, found by typing. */
 export function Picker(props: PickerProps): ReactNode {
-  const { label, none, value, onOpen, onChange } = props;
-  const [open, setOpen] = useState(false);
+  const { label, none, value, onOpen, onSearch, onChange } = props;
+  const [open, setIsOpen] = useState(false);
+  function setOpen(isOpen: boolean): void {
+    setIsOpen(isOpen);
+    onSearch?.(isOpen ? '' : null);
+  }
   function choose(chosen: string | null): void {
     setOpen(false);
     onChange(chosen);
@@ -36,10 +44,10 @@ export function Picker(props: PickerProps): ReactNode {
     <Popover.Root open={open} onOpenChange={setOpen}>
       <Popover.Trigger
         onClick={() => open || onOpen?.()}
-        aria-label={`${label}: ${value ?? none}`}
+        aria-label={`${label}: ${value ?? none ?? CHOOSE}`}
         className={clsx(CONTROL, 'inline-flex items-center justify-between gap-1.5 pr-2 pl-2.5 sm:max-w-56')}
       >
-        <span className={clsx('truncate', value !== null && 'font-medium text-accent')}>{value ?? none}</span>
+        <span className={clsx('truncate', value !== null && 'font-medium text-accent')}>{value ?? none ?? CHOOSE}</span>
         <ChevronDown aria-hidden className="size-3.5 shrink-0 text-muted" />
       </Popover.Trigger>
       <Popover.Portal>
@@ -51,9 +59,10 @@ export function Picker(props: PickerProps): ReactNode {
   );
 }
 
-function Choices({ label, none, value, options, free = false, onChange }: PickerProps): ReactNode {
+function Choices({ label, none, value, options, free = false, onSearch, onChange }: PickerProps): ReactNode {
   const [text, setText] = useState('');
-  const { shown, more } = matchOptions(options, text, value, free);
+  const { shown: matches, more } = matchOptions(options, text, value, free);
+  const shown = matches.filter((option) => (option ?? none) !== undefined);
   const { getInputProps, getMenuProps, getItemProps, highlightedIndex } = useCombobox({
     // Wrapped, because null is an option here and means "nothing chosen" to downshift.
     items: shown.map((option) => ({ option })),
@@ -74,7 +83,10 @@ function Choices({ label, none, value, options, free = false, onChange }: Picker
         <Input
           {...getInputProps({
             'aria-label': prompt,
-            onChange: (event) => setText(event.currentTarget.value),
+            onChange: ({ currentTarget }) => {
+              setText(currentTarget.value);
+              onSearch?.(currentTarget.value.trim());
+            },
             onKeyDown: keepCaretKeys,
           })}
           placeholder={prompt}
@@ -102,7 +114,7 @@ function Choices({ label, none, value, options, free = false, onChange }: Picker
       </div>
       <p role="status" className="px-3 py-2 text-muted text-xs empty:hidden">
         {shown.length === 0 && 'Nothing matches.'}
-        {more > 0 && `${formatCount(more)} more. Type to narrow the list.`}
+        {more > 0 && `${onSearch ? 'There are' : formatCount(more)} more. Type to narrow the list.`}
       </p>
     </>
   );

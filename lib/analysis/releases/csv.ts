@@ -9,6 +9,7 @@ const COLUMNS = [
   ...SIDES.flatMap((side) => FIGURE.map((part) => `${side}_${part}`)),
   ...['difference', 'difference_low', 'difference_high', 'verdict', 'reason', 'workspace_id', 'from', 'to'],
   ...SIDES.flatMap((side) => [`${side}_service`, `${side}_no_instance_id`]),
+  ...['group', 'no_group', 'owner'],
 ];
 
 function cellsOf(judged: Judged): Record<string, unknown> {
@@ -51,6 +52,7 @@ export function comparisonCsv(reply: Comparison, zone?: string): Response {
     a_service: a.service,
     b_service: b.service,
     workspace_id,
+    ...{ group: reply.group, no_group: reply.no_group ? 'true' : null, owner: reply.owner },
     from,
     to,
   };

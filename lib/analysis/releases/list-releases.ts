@@ -1,67 +1,54 @@
-import { and, count, desc, eq, isNotNull, sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { releases } from '@/db/schema/failures';
-import { agents } from '@/db/schema/liveness';
-import { type Db, equals } from '@/db/sql';
+import { all, contains, type Db, rows } from '@/db/sql';
+import { scopeFilter } from '@/lib/agents/group-rules/scope';
 import { sortReleases } from '@/lib/analysis/classify/release-order';
-import { rateOf } from '@/lib/analysis/recovery/rate';
-import { name } from '@/lib/core/api/queries';
-import { groupBy, sum } from '@/lib/core/collections';
-import { iso } from '@/lib/core/time';
-import { NO_SERVICE } from '@/lib/events/service';
-import type { KnownRelease, ReleaseList } from './replies';
+import { badCursor } from '@/lib/core/api/cursor';
+import { name, paging } from '@/lib/core/api/queries';
+import { repair } from '@/lib/core/text/clean';
+import { askedService } from '@/lib/events/service';
+import { countRunning, withAdoption } from './adoption';
+import { type ReleaseRow, readServices, releaseRow, releasesWhere } from './release-rows';
+import type { ReleaseList } from './replies';
 
-/** A workspace narrows adoption, not the list. */
-export const releasesQuery = z.object({ workspace_id: name.optional() });
+/** A workspace, a group or an owner narrows adoption, not the list. */
+export const releasesQuery = z.object({
+  ...paging,
+  q: name.optional().describe('Part of a release’s name.'),
+  workspace_id: name.optional(),
+  ...scopeFilter,
+});
 
-interface Occurrence {
-  release: string;
-  firstSeenAt: number;
+const cursorOf = ({ firstSeenAt, release }: ReleaseRow): string =>
+  `${firstSeenAt}_${Buffer.from(release).toString('base64url')}`;
+
+function beyond(cursor: string): SQL {
+  const [, time, encoded] = /^(\d{1,15})_([\w-]+)$/.exec(cursor) ?? [];
+  if (!encoded) throw badCursor();
+  const release = repair(Buffer.from(encoded, 'base64url').toString());
+  return sql`(first_seen_at, release) < (${Number(time)}::bigint, ${release})`;
 }
 
-/** `seen` is latest first. Of a name that it repeats, the earliest counts. */
-function describe(
-  seen: readonly Occurrence[],
-  running: readonly { release: string | null; count: number }[],
-): KnownRelease[] {
-  const byRelease = groupBy(running, ({ release }) => release);
-  const fleet = sum(running, ({ count }) => count);
-  return sortReleases([...new Map(seen.map((one) => [one.release, one])).values()])
-    .reverse()
-    .map(({ release, firstSeenAt }) => ({
-      release,
-      first_seen_at: iso(firstSeenAt),
-      adoption: rateOf(
-        sum(byRelease.get(release) ?? [], ({ count }) => count),
-        fleet,
-      ),
-    }));
-}
+/** Of a name that several services use, the earliest counts. `offset` keeps it a look-up for each row that is read. */
+const IS_FIRST_USE = sql`not exists (select from releases other where (other.env, other.release) = (r.env, r.release)
+  and (other.first_seen_at, other.service) < (r.first_seen_at, r.service) offset 0)`;
 
+/** Pages go by first appearance, which an index can follow. Each is then put in the order of its names. */
 export async function listReleases(db: Db, env: string, query: z.infer<typeof releasesQuery>): Promise<ReleaseList> {
-  const known = await db
-    .select()
-    .from(releases)
-    .where(eq(releases.env, env))
-    .orderBy(desc(releases.firstSeenAt), desc(releases.release), releases.service);
-  const running = await db
-    .select({ service: agents.service, release: agents.release, count: count() })
-    .from(agents)
-    .where(
-      and(
-        eq(agents.env, env),
-        eq(agents.lifecycle, 'active'),
-        isNotNull(agents.lastSignalAt),
-        equals(sql`workspace_id`, query.workspace_id),
-      ),
-    )
-    .groupBy(agents.service, agents.release);
-  const runningIn = groupBy(running, ({ service }) => service ?? NO_SERVICE);
+  const { limit, cursor } = query;
+  const service = askedService(query);
+  const matching = all(
+    contains(sql`release`, query.q),
+    cursor === undefined ? undefined : beyond(cursor),
+    service === undefined ? IS_FIRST_USE : sql`service = ${service}`,
+  );
+  const found = await rows(db, releaseRow, releasesWhere(env, matching, limit + 1));
+  const last = found[limit - 1];
   return {
-    releases: describe(known, running),
-    services: [...groupBy(known, ({ service }) => service)].map(([service, own]) => ({
-      service: service === NO_SERVICE ? null : service,
-      releases: describe(own, runningIn.get(service) ?? []),
-    })),
+    releases: sortReleases(found.slice(0, limit))
+      .reverse()
+      .map(withAdoption(await countRunning(db, env, query))),
+    services: await readServices(db, env),
+    next_cursor: last && found.length > limit ? cursorOf(last) : null,
   };
 }

@@ -1,6 +1,8 @@
+import { DateTime } from 'luxon';
 import { sum } from '@/lib/core/collections';
 import { MINUTE } from '@/lib/core/time';
 import type { ComparedRelease, Comparison, Figure, Judged } from './replies';
+import { summaryOf } from './summary';
 import { needsReason } from './verdicts';
 import { JUDGED_MEASURES } from './vocabulary';
 import {
@@ -9,9 +11,11 @@ import {
   causeLists,
   countText,
   differenceText,
+  isOfGroups,
   limitsText,
   MEASURE_NAMES,
   noInstanceText,
+  ONLY_AGENTS,
   PERCENTILES,
   percentileText,
   serviceOf,
@@ -56,8 +60,23 @@ function judgedRow(name: string, judged: Judged, unit: Unit): string {
 const adoptionText = ({ adoption }: ComparedRelease): string =>
   `${valueText(adoption.value, 'share')} (${countText(adoption, 'share')})`;
 
-export function comparisonMarkdown(reply: Comparison): string {
-  const { a, b, from, to, workspace_id, measures } = reply;
+function scopeText(reply: Comparison, zone: string): string {
+  const { workspace_id, group, no_group, owner, from, to } = reply;
+  const time = (instant: string): string =>
+    DateTime.fromISO(instant, { zone, locale: 'en-US' }).toFormat('d LLL yyyy, HH:mm');
+  const parts = [
+    workspace_id === null ? 'All workspaces' : `Workspace ${literal(workspace_id)}`,
+    group !== null && `group ${literal(group)}`,
+    no_group && 'agents in no group',
+    owner !== null && `owner ${literal(owner)}`,
+    `from ${time(from)} to ${time(to)} (${zone}).`,
+  ];
+  return parts.filter(Boolean).join(', ') + (isOfGroups(reply) ? ` ${ONLY_AGENTS}` : '');
+}
+
+/** `zone` is the reader's. */
+export function comparisonMarkdown(reply: Comparison, zone: string): string {
+  const { a, b, measures } = reply;
   const service = serviceOf(reply);
   const table = (first: string, rows: readonly string[]): string =>
     [
@@ -68,7 +87,10 @@ export function comparisonMarkdown(reply: Comparison): string {
   const unobserved = sum(reply.unobserved, (gap) => Date.parse(gap.to) - Date.parse(gap.from));
   const blocks = [
     `## ${service === null ? '' : `${literal(service)}: `}${literal(b.release)} against ${literal(a.release)}`,
-    `${workspace_id === null ? 'All workspaces' : `Workspace ${literal(workspace_id)}`}, from ${from} to ${to}.`,
+    summaryOf(reply, ({ label }) => literal(label))
+      .map(({ verdict, names }) => `- **${VERDICT_NAMES[verdict]}:** ${names.join(' · ')}`)
+      .join('\n'),
+    scopeText(reply, zone),
     unobserved > 0 &&
       `Rollcall was not observing for ${amount(unobserved / MINUTE)} min. That time counts as neither online nor offline.`,
     table('Measure', [

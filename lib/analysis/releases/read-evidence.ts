@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, type Db, equals, row, rows } from '@/db/sql';
+import { agentInScope, outageInScope, type Scope } from '@/lib/agents/group-rules/scope';
 import { ENDINGS } from '@/lib/agents/liveness/vocabulary';
 import type { Sample } from '@/lib/analysis/bursts/design-effects';
 import { readWindows } from '@/lib/analysis/bursts/read-windows';
@@ -9,7 +10,6 @@ import { parseFailureKey } from '@/lib/analysis/rollups/keys';
 import type { RollupRow } from '@/lib/analysis/rollups/read-rollups';
 import type { Span } from '@/lib/core/api/replies';
 import { HOUR, iso, type Range } from '@/lib/core/time';
-import { inService } from '@/lib/events/service';
 
 const outageRow = z.object({
   agent: z.number(),
@@ -40,7 +40,7 @@ export interface Evidence {
   ran: Span | null;
 }
 
-interface Scope extends Range {
+export interface ReleaseScope extends Range, Scope {
   env: string;
   service: string;
   release: string;
@@ -60,20 +60,21 @@ function toWindow(rollups: readonly RollupRow[]): Window {
   };
 }
 
+export async function readOperationWindows(db: Db, scope: ReleaseScope): Promise<Window[]> {
+  return (await readWindows(db, { ...scope, metrics: ['operation', 'failure', 'session_open'] })).map(toWindow);
+}
+
 const runTimeRow = z.object({ ms: z.number().nullable(), first: z.number().nullable(), last: z.number().nullable() });
 
-export async function readEvidence(db: Db, scope: Scope): Promise<Evidence> {
-  const { env, service, release, workspace_id, from, to } = scope;
-  const inScope = all(
-    sql`env = ${env} and release = ${release}`,
-    inService(sql`service`, service),
-    equals(sql`workspace_id`, workspace_id),
-  );
-  const windows = await readWindows(db, { ...scope, metrics: ['operation', 'failure', 'session_open'] });
+export async function readAgentEvidence(db: Db, scope: ReleaseScope): Promise<Omit<Evidence, 'windows'>> {
+  const { env, release, workspace_id, from, to } = scope;
+  const ofRelease = all(sql`env = ${env} and release = ${release}`, equals(sql`workspace_id`, workspace_id));
+  // A release interval belongs to a group and a service just as an outage does.
+  const inScope = all(ofRelease, outageInScope(env, scope));
   const outages = await rows(
     db,
     outageRow,
-    sql`select agent, started_at, ended_at - started_at as length_ms, ending, no_instance_id from outages
+    sql`select agent, started_at, ended_at - started_at as length_ms, ending, no_instance_id from outages o
         where ${inScope} and started_at >= ${from} and started_at < ${to} order by started_at`,
   );
   const { ms, first, last } = await row(
@@ -82,15 +83,15 @@ export async function readEvidence(db: Db, scope: Scope): Promise<Evidence> {
     sql`select sum(ended - began)::bigint as ms, min(began) as first, max(ended) as last
         from (
           select greatest(started_at, ${from}::bigint) as began, least(ended_at, ${to}::bigint) as ended
-          from release_intervals where ${inScope} and ended_at > ${from}
+          from release_intervals o where ${inScope} and ended_at > ${from}
           union all
           select greatest(release_since, ${from}::bigint), least(last_signal_at, ${to}::bigint)
-          from agents where ${inScope} and release_since is not null and last_signal_at is not null
+          from agents where ${ofRelease} and ${agentInScope(env, scope)}
+            and release_since is not null and last_signal_at is not null
         ) clipped
         where ended > began`,
   );
   return {
-    windows: windows.map(toWindow),
     outages,
     hours: (ms ?? 0) / HOUR,
     ran: first === null || last === null ? null : { from: iso(first), to: iso(last) },

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CLASSES } from '@/lib/analysis/classify/vocabulary';
 import { rate } from '@/lib/analysis/recovery/replies';
-import { count, instant, span } from '@/lib/core/api/replies';
+import { count, instant, nextCursor, span } from '@/lib/core/api/replies';
 import { MEASURES, VERDICTS } from './vocabulary';
 
 const knownRelease = z.object({
@@ -12,19 +12,15 @@ const knownRelease = z.object({
 });
 export type KnownRelease = z.infer<typeof knownRelease>;
 
-const serviceReleases = z.object({
-  /** Null for the senders that name none. */
-  service: z.string().nullable(),
-  /** Newest first. Adoption is among the service's own agents. */
-  releases: z.array(knownRelease),
-});
-export type ServiceReleases = z.infer<typeof serviceReleases>;
-
 export const releaseList = z.object({
-  /** Every name once, whichever services use it. */
+  /** Newest first, each name once. Pages go by first appearance, and each page by its names. */
   releases: z.array(knownRelease),
-  /** The one with the most recent rollout first. */
-  services: z.array(serviceReleases),
+  /**
+   * Up to 1,000, whatever the filters, with the most recent rollout first. `service` is null for the senders that name
+   * none. One is `comparable` once it has two releases.
+   */
+  services: z.array(z.object({ service: z.string().nullable(), comparable: z.boolean() })),
+  next_cursor: nextCursor,
 });
 export type ReleaseList = z.infer<typeof releaseList>;
 
@@ -78,6 +74,10 @@ export const comparison = z.object({
   from: instant,
   to: instant,
   workspace_id: z.string().nullable(),
+  /** With any of these three, only agents are counted: operations and session opens belong to no group. */
+  group: z.string().nullable(),
+  no_group: z.boolean(),
+  owner: z.string().nullable(),
   unobserved: z.array(span),
   a: comparedRelease,
   b: comparedRelease,

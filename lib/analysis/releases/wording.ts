@@ -78,6 +78,11 @@ export function percentileText({ outages, time_to_recover_ms }: ComparedRelease,
 /** One of the two releases may have none. */
 export const serviceOf = ({ a, b }: Comparison): string | null => b.service ?? a.service;
 
+/** Whether it is narrowed to groups, and so counts no operations. */
+export const isOfGroups = ({ group, no_group, owner }: Comparison): boolean => no_group || (group ?? owner) !== null;
+
+export const ONLY_AGENTS = 'Operations and session opens belong to no group, and are not counted.';
+
 /** Tells apart causes of one label, with nothing private. */
 export const shortFingerprint = ({ fingerprint }: ComparedCause): string => fingerprint.slice(0, 11);
 

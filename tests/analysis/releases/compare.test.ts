@@ -31,16 +31,25 @@ describeDb('comparing releases', (context) => {
       [beat(0), operation(-30, 'success', { release: '1.2' })],
     );
     await fleet.retire('gone');
-    expect((await listReleases(fleet.db, fleet.env, {})).releases).toMatchObject([
+    expect((await listReleases(fleet.db, fleet.env, { limit: 100 })).releases).toMatchObject([
       { release: NEW, first_seen_at: at(-900), adoption: { k: 12, n: 14 } },
       { release: OLD, first_seen_at: at(-60), adoption: { k: 1, n: 14 } },
       { release: '1.2', adoption: { k: 0, n: 14 } },
     ]);
     expect(measures.adoption).toMatchObject({ a: { k: 2 }, b: { k: 12 }, verdict: 'no_clear_change' });
     const reply = await compare();
-    expect(comparisonMarkdown(reply)).toContain('| Adoption | 7.1% (1 of 14) | 85.7% (12 of 14) | – | – |');
+    expect(comparisonMarkdown(reply, 'UTC')).toContain('| Adoption | 7.1% (1 of 14) | 85.7% (12 of 14) | – | – |');
     const rows = parse(await comparisonCsv(reply).text(), { columns: true });
     expect(rows.find(({ measure }) => measure === 'adoption').verdict).toBe('');
+  });
+
+  test('Markdown opens with the summary, and gives times in the zone that it names', async () => {
+    await after(operations(50, OLD), operations(30, NEW), operations(20, NEW, 'error', BUG));
+    const reply = { ...(await compare()), from: '2026-03-01T20:00:00.000Z', to: '2026-03-02T03:00:00.000Z' };
+    const [, summary, scope] = comparisonMarkdown(reply, 'Asia/Kolkata').split('\n\n');
+    expect(summary).toMatch(/^- \*\*Worse:\*\* Successful operations · Failed operations · `.+`\n/);
+    expect(summary).not.toContain('secret');
+    expect(scope).toBe('All workspaces, from 2 Mar 2026, 01:30 to 2 Mar 2026, 08:30 (Asia/Kolkata).');
   });
 
   test('it takes the latest two over all history, unless told otherwise', async () => {
@@ -140,7 +149,7 @@ describeDb('comparing releases', (context) => {
     const unnamed = outages(3, NEW, { took: 20 }).map((event) => ({ ...event, instance_id: undefined }));
     const reply = await after(outages(1, OLD), outages(2, NEW, { took: 20 }), unnamed);
     expect(reply.measures.back_unaided.b).toMatchObject({ n: 5, behind: { no_instance_id: 3 } });
-    expect(comparisonMarkdown(reply)).toContain('3 with no instance_id');
+    expect(comparisonMarkdown(reply, 'UTC')).toContain('3 with no instance_id');
     const range = between(-40 * HOUR, 0);
     const { rate, within } = (await fleet.recovery(range)).totals.outages;
     expect([rate, within[60]]).toMatchObject(Array(2).fill({ n: 6, no_instance_id: 3 }));
@@ -195,7 +204,7 @@ describeDb('comparing releases', (context) => {
       back_within_1800: { verdict: 'better' },
     });
     expect(reply.a.time_to_recover_ms).toEqual({ p50: 20_000, p90: null });
-    expect(comparisonMarkdown(reply)).toContain('| Time until 90% are back | Never reached | 5 min |');
+    expect(comparisonMarkdown(reply, 'UTC')).toContain('| Time until 90% are back | Never reached | 5 min |');
   });
 
   test('an outage too young for its minutes is left out, as on the recovery page', async () => {
@@ -225,7 +234,7 @@ describeDb('comparing releases', (context) => {
   test('3 of 3 is 44% to 100%, and too little data', async () => {
     const reply = await after(opens(30, OLD, false), opens(3, NEW, true));
     expect(reply.measures.session_open_recovery.verdict).toBe('too_little_data');
-    expect(comparisonMarkdown(reply)).toContain('100% (3 of 3; 43.9% to 100%)');
+    expect(comparisonMarkdown(reply, 'UTC')).toContain('100% (3 of 3; 43.9% to 100%)');
     expect(reply.measures.outage_rate).toMatchObject({ a: { value: null }, verdict: 'too_little_data' });
   });
 
@@ -260,7 +269,7 @@ describeDb('comparing releases', (context) => {
     const reply = await compare();
     expect(reply.measures.outage_rate.b).toMatchObject({ k: 0, n: 0.25 });
     expect(reply.unobserved).toEqual([between(0, 2 * HOUR)]);
-    expect(comparisonMarkdown(reply)).toContain('not observing for 120 min');
+    expect(comparisonMarkdown(reply, 'UTC')).toContain('not observing for 120 min');
   });
 
   test('exports hold the reply’s figures, no message, and senders’ text as text', async () => {
@@ -273,7 +282,7 @@ describeDb('comparing releases', (context) => {
     expect(reply.causes[0].label).not.toContain('SUM');
     // A label that an earlier version stored may hold any text.
     reply.causes[0].label = '@SUM(1)\\|\n# <b>';
-    const [markdown, response] = [comparisonMarkdown(reply), comparisonCsv(reply)];
+    const [markdown, response] = [comparisonMarkdown(reply, 'UTC'), comparisonCsv(reply)];
     const csv = await response.text();
     expect(markdown + csv).not.toContain('secret');
     expect(markdown).toContain('| `` =1+1 \\| `x` [a](b) @all `` |');

@@ -1,10 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { beforeEach, expect, test } from 'vitest';
-import { listReleases } from '@/lib/analysis/releases/list-releases';
+import { listReleases, releasesQuery } from '@/lib/analysis/releases/list-releases';
+import { comparisonMarkdown } from '@/lib/analysis/releases/markdown';
 import { comparisonQuery, readComparison } from '@/lib/analysis/releases/read-comparison';
 import { describeDb } from '@/tests/support/databases';
 import { at, beat, type Fleet, openFleet, operation, reconnect } from '@/tests/support/fleet';
-import { BUG, HOUR, operations, running } from './samples';
+import { BUG, HOUR, operations, running, times } from './samples';
 
 describeDb('releases of several services', (context) => {
   let fleet: Fleet;
@@ -43,7 +44,7 @@ describeDb('releases of several services', (context) => {
     expect(await counts(node)).toEqual([1, 2, 0, 0, 1]);
     expect(await counts(python)).toEqual([4, 4, 1, 1, 3]);
     expect(await counts({ no_service: 'true' })).toEqual([5, 6, 0, 0, 0]);
-    const { releases, services } = await listReleases(fleet.db, fleet.env, {});
+    const { releases, services } = await listReleases(fleet.db, fleet.env, { limit: 100 });
     expect([releases.length, services.length]).toEqual([2, 3]);
   });
 
@@ -62,10 +63,55 @@ describeDb('releases of several services', (context) => {
     await send([beat(-HOUR, python), beat(0)]);
     expect(await fleet.agent()).toMatchObject({ ...python, release: '2' });
     expect(await compare(node)).toMatchObject({ a: { agent_hours: 1 }, b: { agent_hours: 2 } });
-    expect((await listReleases(fleet.db, fleet.env, {})).services).toMatchObject([
-      { ...python, releases: [{ release: '2', first_seen_at: at(-HOUR) }] },
-      { ...node, releases: [{ release: '2' }, { release: '1' }] },
-    ]);
+    expect(await listReleases(fleet.db, fleet.env, { limit: 100, ...python })).toMatchObject({
+      releases: [{ release: '2', first_seen_at: at(-HOUR) }],
+      services: [
+        { ...python, comparable: false },
+        { ...node, comparable: true },
+      ],
+    });
+  });
+
+  test('pages hold each name once, and a release on any of them can be found and compared', async () => {
+    await send(
+      times(250, (n) => operation(n - 2 * HOUR, 'success', { ...node, release: `build-${n}` })),
+      times(3, (n) => operation(-60, 'success', { ...python, release: `build-${n * 125}` })),
+    );
+    const list = (query) => listReleases(fleet.db, fleet.env, releasesQuery.parse(query));
+    const names = [];
+    for (let cursor: string | null | undefined; cursor !== null; ) {
+      const page = await list({ cursor });
+      expect(page.releases.length).toBeLessThanOrEqual(100);
+      names.push(...page.releases.map(({ release }) => release));
+      cursor = page.next_cursor;
+    }
+    expect(names).toEqual(times(251, (n) => `build-${250 - n}`));
+    expect((await list({ ...python, q: 'D-12' })).releases).toMatchObject([{ release: 'build-125' }]);
+    await expect(list({ cursor: 'next' })).rejects.toThrow('next_cursor');
+    expect((await compare({ b: 'build-7' })).a.release).toBe('build-6');
+    expect((await compare({ a: 'build-7' })).b.release).toBe('build-249');
+  });
+
+  test('a group or an owner narrows the agents, and picks their service', async () => {
+    await fleet.group({ match: { workspace_id: 'eu' }, owner: 'ops' });
+    const eu = { ...node, workspace_id: 'eu' };
+    await send(
+      ...[running('1', -5 * HOUR, 0, eu), running('2', -2 * HOUR, 0, eu), running('2', -HOUR, 0, node)],
+      ...[running('1', -60, 0, python), running('2', -30, 0, python), operations(3, '2', 'success', eu)],
+      [eu, node].map((where) => reconnect(-60, 'failed', { ...where, release: '2' })),
+    );
+    for (const scope of [{ group: 'team' }, { owner: 'ops' }]) {
+      const reply = await compare(scope);
+      expect(reply).toMatchObject({
+        ...{ ...scope, a: { ...node, agent_hours: 5 } },
+        b: { agent_hours: 2, operations: 0, outages: { total: 1 }, adoption: { k: 2, n: 3 } },
+      });
+      expect(comparisonMarkdown(reply, 'UTC')).toContain('belong to no group');
+      const { releases } = await listReleases(fleet.db, fleet.env, { limit: 100, ...scope });
+      expect(releases[0]).toMatchObject({ release: '2', adoption: { k: 2, n: 3 } });
+    }
+    expect((await compare({ ...node, no_group: 'true' })).b).toMatchObject({ agent_hours: 1, outages: { total: 1 } });
+    expect((await compare({ ...node, owner: 'nobody' })).b.agent_hours).toBe(0);
   });
 
   test('the longest names and odd text are stored and found', async () => {

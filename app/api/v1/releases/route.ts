@@ -4,7 +4,7 @@ import { route } from '@/lib/web/route';
 
 export const GET = route(
   {
-    summary: 'List the known releases with their adoption',
+    summary: 'List releases, newest first, with their adoption',
     right: 'read',
     workload: 'heavy',
     query: releasesQuery,

@@ -18,6 +18,8 @@ export const GET = route(
   async ({ db, env, query, now }) => {
     const reply = await readComparison(db, env, query, now);
     if (query.format === 'csv') return comparisonCsv(reply);
-    return query.format === 'markdown' ? new Response(comparisonMarkdown(reply), { headers: MARKDOWN }) : reply;
+    return query.format === 'markdown'
+      ? new Response(comparisonMarkdown(reply, query.tz), { headers: MARKDOWN })
+      : reply;
   },
 );

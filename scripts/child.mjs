@@ -32,9 +32,10 @@ export async function run(name, [program, ...args], { quiet = false, env = {} } 
 /**
  * Prints the error's message, with no stack, and exits.
  * @param {unknown} error
+ * @param {number} [code]
  * @returns {never}
  */
-export function fail(error) {
+export function fail(error, code = 1) {
   console.error(error instanceof Error ? error.message : error);
-  process.exit(1);
+  process.exit(code);
 }

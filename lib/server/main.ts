@@ -6,7 +6,7 @@ import manifest from '@/package.json' with { type: 'json' };
 interface Invocation {
   settings: Settings;
   operands: string[];
-  url: string | undefined;
+  options: Record<string, string | undefined>;
   buildPages: () => Promise<void>;
 }
 
@@ -14,7 +14,8 @@ interface Command {
   summary: string;
   /** One that ends in `…` may be repeated. */
   operands?: string[];
-  takesUrl?: boolean;
+  /** As `--help` shows them. */
+  options?: string[];
   /** Imports its code when run, so that libraries load after NODE_ENV is set. */
   run: (invocation: Invocation) => Promise<void>;
 }
@@ -39,9 +40,14 @@ const COMMANDS: Record<string, Command> = {
   import: {
     summary: 'Send saved events to a running server, with the key in ROLLCALL_KEY',
     operands: ['FILE…'],
-    takesUrl: true,
-    run: async ({ settings, operands, url }) =>
-      (await import('@/lib/ingest/import/command')).importCommand(settings, operands, url),
+    options: ['[--url URL]'],
+    run: async ({ settings, operands, options }) =>
+      (await import('@/lib/ingest/import/command')).importCommand(settings, operands, options.url),
+  },
+  gate: {
+    summary: 'Ask a running server whether a release is worse, with the key in ROLLCALL_KEY',
+    options: ['--service NAME', '--release NAME', '[--baseline NAME]', '[--wait 30m]', '[--env NAME]', '[--url URL]'],
+    run: async ({ settings, options }) => (await import('./gate/command')).gateCommand(settings, options),
   },
   backup: {
     summary: 'Save the whole database to a new file',
@@ -60,12 +66,14 @@ const COMMANDS: Record<string, Command> = {
   },
 };
 
+const optionsOf = (command: Command | undefined): string[] => command?.options?.join(' ').match(/(?<=--)[a-z-]+/g) ?? [];
+
 function help(): string {
-  const line = (usage: string, summary: string): string => `  ${usage.padEnd(28)}${summary}`;
+  const line = (usage: string, summary: string): string => `  ${usage.length < 28 ? usage.padEnd(28) : `${usage}\n${' '.repeat(30)}`}${summary}`;
   return [
     'Usage: rollcall [command]\n',
-    ...Object.entries(COMMANDS).map(([name, { summary, operands = [], takesUrl }]) =>
-      line([name, ...operands, ...(takesUrl ? ['[--url URL]'] : [])].join(' '), summary),
+    ...Object.entries(COMMANDS).map(([name, { summary, operands = [], options = [] }]) =>
+      line([name, ...operands, ...options].join(' '), summary),
     ),
     line('--help, --version', 'Print this, or the version'),
     '\nSettings are environment variables, such as PORT and DATABASE_URL: see docs/reference/settings.md.',
@@ -77,23 +85,29 @@ export async function main(args: string[], buildPages: () => Promise<void>): Pro
   const options = {
     help: { type: 'boolean', short: 'h' },
     version: { type: 'boolean', short: 'v' },
-    url: { type: 'string' },
+    ...Object.fromEntries(Object.values(COMMANDS).flatMap(optionsOf).map((name) => [name, { type: 'string' } as const])),
   } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
   const [name = 'start', ...operands] = positionals;
   if (values.help || name === 'help') return console.log(help());
-  if (values.version) return console.log(manifest.version);
+  // Only by itself: `gate --version 1.2` must not end with the code of a pass.
+  if (values.version && positionals.length === 0) return console.log(manifest.version);
 
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  const option = Object.keys(values).find((given) => !(given === 'url' && command?.takesUrl));
-  if (option) throw new Error(`There is no option "${option}". Settings are environment variables, as in PORT=8080.`);
+  const known = optionsOf(command);
+  const option = Object.keys(values).find((given) => !known.includes(given));
+  const hint = known.length > 0 ? `Use ${command?.options?.join(' ')}.` : 'Settings are environment variables, as in PORT=8080.';
+  if (option) throw new Error(`There is no option "${option}". ${hint}`);
   if (!command) throw new Error(`There is no command "${name}". Try one of: ${Object.keys(COMMANDS).join(', ')}.`);
-  const { url } = values;
-  if (typeof url === 'boolean') throw new Error('--url needs an address after it.');
+  const given: Invocation['options'] = {};
+  for (const [option, value] of Object.entries(values)) {
+    if (typeof value === 'string' && !value.startsWith('--')) given[option] = value;
+    else throw new Error(`--${option} needs ${option === 'url' ? 'an address' : 'a value'} after it.`);
+  }
   const extra = command.operands?.at(-1)?.endsWith('…') ? undefined : operands[command.operands?.length ?? 0];
   if (extra !== undefined) throw new Error(`The command "${name}" does not take "${extra}".`);
 
   if (existsSync('.env')) process.loadEnvFile('.env');
   Object.assign(process.env, { NODE_ENV: name === 'dev' ? 'development' : 'production', NEXT_TELEMETRY_DISABLED: '1' });
-  await command.run({ settings: readSettings(process.env), operands, url, buildPages });
+  await command.run({ settings: readSettings(process.env), operands, options: given, buildPages });
 }

@@ -37,6 +37,8 @@ export interface Evidence {
   /** Oldest first. */
   outages: OutageRow[];
   hours: number;
+  /** How many agents those hours are from. */
+  agents: number;
   ran: Span | null;
 }
 
@@ -64,7 +66,7 @@ export async function readOperationWindows(db: Db, scope: ReleaseScope): Promise
   return (await readWindows(db, { ...scope, metrics: ['operation', 'failure', 'session_open'] })).map(toWindow);
 }
 
-const runTimeRow = z.object({ ms: z.number().nullable(), first: z.number().nullable(), last: z.number().nullable() });
+const runTimeRow = z.object({ agents: z.number(), ms: z.number().nullable(), first: z.number().nullable(), last: z.number().nullable() });
 
 export async function readAgentEvidence(db: Db, scope: ReleaseScope): Promise<Omit<Evidence, 'windows'>> {
   const { env, release, workspace_id, from, to } = scope;
@@ -77,15 +79,15 @@ export async function readAgentEvidence(db: Db, scope: ReleaseScope): Promise<Om
     sql`select agent, started_at, ended_at - started_at as length_ms, ending, no_instance_id from outages o
         where ${inScope} and started_at >= ${from} and started_at < ${to} order by started_at`,
   );
-  const { ms, first, last } = await row(
+  const { agents, ms, first, last } = await row(
     db,
     runTimeRow,
-    sql`select sum(ended - began)::bigint as ms, min(began) as first, max(ended) as last
+    sql`select count(distinct agent) as agents, sum(ended - began)::bigint as ms, min(began) as first, max(ended) as last
         from (
-          select greatest(started_at, ${from}::bigint) as began, least(ended_at, ${to}::bigint) as ended
+          select agent, greatest(started_at, ${from}::bigint) as began, least(ended_at, ${to}::bigint) as ended
           from release_intervals o where ${inScope} and ended_at > ${from}
           union all
-          select greatest(release_since, ${from}::bigint), least(last_signal_at, ${to}::bigint)
+          select id, greatest(release_since, ${from}::bigint), least(last_signal_at, ${to}::bigint)
           from agents where ${ofRelease} and ${agentInScope(env, scope)}
             and release_since is not null and last_signal_at is not null
         ) clipped
@@ -93,6 +95,7 @@ export async function readAgentEvidence(db: Db, scope: ReleaseScope): Promise<Om
   );
   return {
     outages,
+    agents,
     hours: (ms ?? 0) / HOUR,
     ran: first === null || last === null ? null : { from: iso(first), to: iso(last) },
   };

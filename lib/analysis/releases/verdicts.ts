@@ -7,7 +7,7 @@ import { mapPair, type Pair, type Verdict } from './vocabulary';
 /** A share needs this many independent trials in each release. */
 const MIN_TRIALS = 10;
 /** The release that looks worse needs this many independent bad results. */
-const MIN_BAD = 5;
+export const MIN_BAD = 5;
 
 type Ruling = Pick<Judged, 'verdict' | 'reason'>;
 const ruling = (verdict: Verdict, reason: string): Ruling => ({ verdict, reason });
@@ -17,7 +17,7 @@ const BUNCHED = ruling('too_little_data', 'The cases came in too few separate bu
 const CHANCE = ruling('no_clear_change', 'The difference could be due to chance.');
 const TOO_FEW = ruling('too_little_data', `Each release needs at least ${MIN_TRIALS} samples.`);
 
-const discount = ({ k, n }: Sample, effect: number): Sample => ({ k: k / effect, n: n / effect });
+export const discount = ({ k, n }: Sample, effect: number): Sample => ({ k: k / effect, n: n / effect });
 
 /** `bad` counts the unwanted results, and `change` is in their direction. */
 function rule(bad: Pair<Sample>, change: Pick<Difference, 'low' | 'high'>): Ruling {

@@ -10,7 +10,7 @@ const PATIENCE = 5 * MINUTE;
 const FIRST_PATIENCE = 7 * SECOND;
 const REPLY_WITHIN = 2 * MINUTE;
 const LONGEST_BACKOFF = 15 * SECOND;
-const PASSING = new Set([408, 429, 500, 502, 503, 504]);
+export const PASSING = new Set([408, 429, 500, 502, 503, 504]);
 
 export interface Target {
   url: string;
@@ -30,12 +30,17 @@ interface Setback {
   retryAfter?: number;
 }
 
-function parseReply(text: string): { detail?: unknown } | null {
+export function parseReply(text: string): { detail?: unknown } | null {
   try {
     return JSON.parse(text);
   } catch {
     return null;
   }
+}
+
+export function noAnswer(url: string, error: unknown): string {
+  const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+  return `No answer from ${url} (${message || code}).`;
 }
 
 /** Posts batches to a server, and waits out what will pass. */
@@ -84,8 +89,7 @@ export class Uploader {
       });
       text = await response.text();
     } catch (error) {
-      const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-      return { reason: `No answer from ${url} (${message || code}).` };
+      return { reason: noAnswer(url, error) };
     }
 
     this.answered = true;

@@ -20,17 +20,22 @@ async function updateClone() {
 /** @returns {() => Promise<void>} The same for a package, which has nothing to build. */
 function checkPackage() {
   if (command === 'dev' || command === 'build') {
-    throw new Error(`This Rollcall is a prebuilt package without sources. "${command}" works only in a clone: npm run ${command}`);
+    throw new Error(
+      `This Rollcall is a prebuilt package without sources. "${command}" works only in a clone: npm run ${command}`,
+    );
   }
   if (!['dist/main.js', '.next/BUILD_ID'].every((file) => existsSync(join(ROOT, file)))) {
-    throw new Error('This Rollcall was packed without being built. Pack or install it again, without --ignore-scripts.');
+    throw new Error(
+      'This Rollcall was packed without being built. Pack or install it again, without --ignore-scripts.',
+    );
   }
   return async () => {};
 }
 
 try {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) throw new Error(`Rollcall needs Node 20.19 or later, not ${process.version}.`);
+  if (major < 20 || (major === 20 && minor < 19))
+    throw new Error(`Rollcall needs Node 20.19 or later, not ${process.version}.`);
   const buildPages = existsSync(join(ROOT, 'scripts/build.mjs')) ? await updateClone() : checkPackage();
   /** @type {typeof import('../lib/server/main')} */
   const { main } = await import(new URL('../dist/main.js', import.meta.url).href);

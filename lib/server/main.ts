@@ -66,10 +66,12 @@ const COMMANDS: Record<string, Command> = {
   },
 };
 
-const optionsOf = (command: Command | undefined): string[] => command?.options?.join(' ').match(/(?<=--)[a-z-]+/g) ?? [];
+const optionsOf = (command: Command | undefined): string[] =>
+  command?.options?.join(' ').match(/(?<=--)[a-z-]+/g) ?? [];
 
 function help(): string {
-  const line = (usage: string, summary: string): string => `  ${usage.length < 28 ? usage.padEnd(28) : `${usage}\n${' '.repeat(30)}`}${summary}`;
+  const line = (usage: string, summary: string): string =>
+    `  ${usage.length < 28 ? usage.padEnd(28) : `${usage}\n${' '.repeat(30)}`}${summary}`;
   return [
     'Usage: rollcall [command]\n',
     ...Object.entries(COMMANDS).map(([name, { summary, operands = [], options = [] }]) =>
@@ -85,7 +87,11 @@ export async function main(args: string[], buildPages: () => Promise<void>): Pro
   const options = {
     help: { type: 'boolean', short: 'h' },
     version: { type: 'boolean', short: 'v' },
-    ...Object.fromEntries(Object.values(COMMANDS).flatMap(optionsOf).map((name) => [name, { type: 'string' } as const])),
+    ...Object.fromEntries(
+      Object.values(COMMANDS)
+        .flatMap(optionsOf)
+        .map((name) => [name, { type: 'string' } as const]),
+    ),
   } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
   const [name = 'start', ...operands] = positionals;
@@ -96,7 +102,8 @@ export async function main(args: string[], buildPages: () => Promise<void>): Pro
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   const known = optionsOf(command);
   const option = Object.keys(values).find((given) => !known.includes(given));
-  const hint = known.length > 0 ? `Use ${command?.options?.join(' ')}.` : 'Settings are environment variables, as in PORT=8080.';
+  const hint =
+    known.length > 0 ? `Use ${command?.options?.join(' ')}.` : 'Settings are environment variables, as in PORT=8080.';
   if (option) throw new Error(`There is no option "${option}". ${hint}`);
   if (!command) throw new Error(`There is no command "${name}". Try one of: ${Object.keys(COMMANDS).join(', ')}.`);
   const given: Invocation['options'] = {};

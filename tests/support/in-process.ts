@@ -33,6 +33,7 @@ function serveRoutes(runtime: Runtime): Handler {
     const file = join(APP, url.pathname, 'route.ts');
     if (!existsSync(file)) return void response.writeHead(404).end();
     const handler = (await import(file))[method];
+    if (!handler) return void response.writeHead(405).end();
     const init = { method, headers: headers as HeadersInit, body: method === 'GET' ? null : await buffer(request) };
     const gone = new AbortController();
     response.on('close', () => gone.abort());
@@ -44,7 +45,7 @@ function serveRoutes(runtime: Runtime): Handler {
 }
 
 /** The real HTTP server, ingest and API in this process, with no pages. It needs no build, and starts at once. */
-export async function startInProcess(db: Db, { jobs = false } = {}) {
+export async function startInProcess(db: Db, { jobs = false, port: wanted = 0 } = {}) {
   const errors: string[] = [];
   const log = pino({ level: 'error' }, { write: (line) => errors.push(line) });
   const settings = testSettings({ ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY });
@@ -60,7 +61,7 @@ export async function startInProcess(db: Db, { jobs = false } = {}) {
   if (jobs) await observe(db, Date.now());
   const background = startBackground(toRun, runtime);
   const http = createHttpServer(runtime, withDownloads(DOWNLOADS, serveRoutes(runtime)));
-  await once(http.server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+  await once(http.server.listen({ port: wanted, host: '127.0.0.1', backlog: 4096 }), 'listening');
   const { port } = http.server.address() as AddressInfo;
   const url = `http://127.0.0.1:${port}`;
   return {

@@ -87,6 +87,7 @@ export const ROUTES = {
   'POST /api/v1/cloudflare/logpush': ['ingest', () => ({ body: { Logs: [] } })],
   'POST /api/otlp/v1/logs': ['ingest', () => ({ body: { resourceLogs: [] } })],
 
+  'POST /api/mcp': ['read', () => ({ body: { jsonrpc: '2.0', id: 1, method: 'tools/list' } })],
   'GET /metrics': ['read'],
   'GET /api/v1/agents': ['read'],
   'GET /api/v1/agents/detail': ['read', () => ({ query: agent })],
@@ -123,7 +124,7 @@ export const ROUTES = {
   'GET /api/v1/recovery': ['read'],
   'GET /api/v1/releases': ['read'],
   'GET /api/v1/releases/compare': ['read', () => ({ query: { a: '1.0', b: '1.1' } })],
-  'GET /api/v1/releases/gate': ['read', () => ({ query: { service: 'gated', release: '1.1' } })],
+  'GET /api/v1/releases/gate': ['read', () => ({ query: { service: 'calm', release: '1.1' } })],
   'GET /api/v1/search': ['read', () => ({ query: { q: 'op' } })],
   'GET /api/v1/senders': ['read'],
   'GET /api/v1/senders/agent': ['read', () => ({ query: { workspace_id: 'ws', agent_id: 'scout' } })],

@@ -21,7 +21,7 @@ const EVENTS = [
   beat(-900, { release: '1.0', host: 'rack' }),
   beat(-30, { release: '1.1', latency_ms: said }),
   ...Array.from({ length: 12 }, (_, n) => [
-    beat(-12, { agent_id: `well-${n}`, workspace_id: 'calm', host: 'calm', service: 'calm' }),
+    beat(-12, { agent_id: `well-${n}`, workspace_id: 'calm', host: 'calm', service: 'calm', release: `1.${n % 2}` }),
     reconnect(-10, 'gave_up', {
       agent_id: `lost-${n}`,
       workspace_id: 'lost',

@@ -9,6 +9,7 @@ import { Card, Section } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
 import { Loaded } from '@/components/ui/states';
 import type { SenderList } from '@/lib/ingest/senders/replies';
+import { Assistants } from './assistants';
 import { SenderRow } from './sender-row';
 import { WaysIn } from './ways-in';
 
@@ -68,6 +69,7 @@ export function ConnectPage({ publicUrl }: { publicUrl: string }): ReactNode {
           Nothing has been sent to {env} yet. A sender appears here with its first event.
         </p>
       )}
+      <Assistants publicUrl={publicUrl} />
     </>
   );
 }

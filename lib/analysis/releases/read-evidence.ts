@@ -66,7 +66,12 @@ export async function readOperationWindows(db: Db, scope: ReleaseScope): Promise
   return (await readWindows(db, { ...scope, metrics: ['operation', 'failure', 'session_open'] })).map(toWindow);
 }
 
-const runTimeRow = z.object({ agents: z.number(), ms: z.number().nullable(), first: z.number().nullable(), last: z.number().nullable() });
+const runTimeRow = z.object({
+  agents: z.number(),
+  ms: z.number().nullable(),
+  first: z.number().nullable(),
+  last: z.number().nullable(),
+});
 
 export async function readAgentEvidence(db: Db, scope: ReleaseScope): Promise<Omit<Evidence, 'windows'>> {
   const { env, release, workspace_id, from, to } = scope;

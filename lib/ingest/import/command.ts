@@ -6,10 +6,17 @@ import type { Target } from './upload';
 type Env = Record<string, string | undefined>;
 
 /** Its errors repeat no value, which may be a secret in the wrong place. */
-export function readTarget(given: string | undefined, settings: Settings, env: Env, own = { key: settings.ingestKey, kind: 'an ingest key' }): Target {
+export function readTarget(
+  given: string | undefined,
+  settings: Settings,
+  env: Env,
+  own = { key: settings.ingestKey, kind: 'an ingest key' },
+): Target {
   // Without `--`, npm keeps the option for itself, and the events would go to another server than the one meant.
   if (given === undefined && env.npm_config_url) {
-    throw new Error(`npm read --url as its own option. Put -- first: npm run ${env.npm_lifecycle_event ?? 'import'} -- … --url URL`);
+    throw new Error(
+      `npm read --url as its own option. Put -- first: npm run ${env.npm_lifecycle_event ?? 'import'} -- … --url URL`,
+    );
   }
   const url = URL.parse(given ?? settings.publicUrl);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {

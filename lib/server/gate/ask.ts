@@ -14,7 +14,9 @@ export interface Setback {
 }
 
 export async function ask({ url, key }: Target, question: Question): Promise<ReleaseGate | Setback> {
-  const query = new URLSearchParams(Object.entries(question).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  const query = new URLSearchParams(
+    Object.entries(question).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+  );
   let response: Response;
   let reply: unknown;
   try {

@@ -30,6 +30,17 @@ export const describeOthers = ({ describe }: ReplySchemas): Record<string, Opera
     security: needs('read'),
     responses: { 200: { description: 'OK', content: plain('text/plain') }, ...refusals(401, 403, 500, 503) },
   },
+  'POST /api/mcp': {
+    summary: 'Call read-only tools over the Model Context Protocol (stateless Streamable HTTP)',
+    security: needs('read'),
+    parameters: [{ name: 'env', in: 'query', schema: { type: 'string', default: 'production' } }],
+    requestBody: { required: true, content: json({ type: 'object', description: 'One JSON-RPC message.' }) },
+    responses: {
+      200: { description: 'The JSON-RPC response.', content: json({ type: 'object' }) },
+      202: { description: 'A notification was accepted.' },
+      ...refusals(400, 401, 403, 413, 500, 503),
+    },
+  },
   'GET /api/v1/openapi.json': {
     summary: 'Get this OpenAPI document',
     security: [],

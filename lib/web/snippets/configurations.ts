@@ -57,3 +57,9 @@ export function fluentBit({ url, key }: Target): string {
     Header      Authorization Bearer ${key ?? `\${ROLLCALL_KEY}`}
     Retry_Limit False`;
 }
+
+export function mcpConfiguration(publicUrl: string, env: string): string {
+  const url = `${publicUrl}/api/mcp?${new URLSearchParams({ env })}`;
+  const rollcall = { type: 'http', url, headers: { Authorization: 'Bearer READ_KEY' } };
+  return JSON.stringify({ mcpServers: { rollcall } }, null, 2);
+}

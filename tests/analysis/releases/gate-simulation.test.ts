@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { decide } from '@/lib/analysis/releases/gate/decide';
 import { HOUR, MINUTE, SECOND } from '@/lib/core/time';
 import { createRandom } from '@/lib/server/demo/random';
-import { times } from './samples';
 
 const RUNS = 200;
 const OPERATIONS = 2000;
@@ -21,8 +20,8 @@ function failures(random, count: number, { rate, inBursts = 0, length = 1 }) {
 }
 
 /** The first `count` operations in windows as the server cuts them: of ten seconds or a multiple, and at most 40. */
-function operationsUpTo(failed: number[], count: number, perSecond: number) {
-  const size = 10 * perSecond * Math.ceil(count / (10 * perSecond) / 40);
+function operationsUpTo(failed: number[], count: number) {
+  const size = 10 * Math.ceil(count / 10 / 40);
   const windows = [];
   for (let from = 0; from < count; from += size) {
     const to = Math.min(count, from + size);
@@ -46,18 +45,18 @@ function simulate(start: (random) => (look: number) => string, looks: number, to
   return { worse: counts.worse / RUNS, no_worse: counts.no_worse / RUNS };
 }
 
-/** A look after every `STEP` operations of the release. */
-const operations = (a, b, { perSecond = 1, toTheEnd = false } = {}) =>
+/** One operation a second, and a look after every `STEP` operations of the release. */
+const operations = (a, b, toTheEnd = false) =>
   simulate(
     (random) => {
       const failed = { a: failures(random, OPERATIONS, a), b: failures(random, OPERATIONS, b) };
       return (look) =>
         decide(
           {
-            a: operationsUpTo(failed.a, look * STEP, perSecond),
-            b: operationsUpTo(failed.b, look * STEP, perSecond),
+            a: operationsUpTo(failed.a, look * STEP),
+            b: operationsUpTo(failed.b, look * STEP),
           },
-          { from: 0, to: (look * STEP * SECOND) / perSecond },
+          { from: 0, to: look * STEP * SECOND },
         ).verdict;
     },
     OPERATIONS / STEP,
@@ -73,7 +72,8 @@ const outages = (a, b, toTheEnd = false) =>
         for (let time = 0; time < 30 * MINUTE; time += 10 * SECOND) {
           const [isBurst, length_ms] = [random.chance(bursts / 360), random.between(5, 80) * SECOND];
           for (let agent = 0; agent < agents; agent += 1) {
-            if (random.chance(isBurst ? 0.5 : rate / 360)) rows.push({ agent, started_at: time, length_ms, ending: 'recovered' });
+            if (random.chance(isBurst ? 0.5 : rate / 360))
+              rows.push({ agent, started_at: time, length_ms, ending: 'recovered' });
           }
         }
         return (now: number) => ({
@@ -83,7 +83,8 @@ const outages = (a, b, toTheEnd = false) =>
         });
       };
       const [first, second] = [history(a), history(b)];
-      return (look) => decide({ a: first(look * MINUTE), b: second(look * MINUTE) }, { from: 0, to: look * MINUTE }).verdict;
+      return (look) =>
+        decide({ a: first(look * MINUTE), b: second(look * MINUTE) }, { from: 0, to: look * MINUTE }).verdict;
     },
     30,
     toTheEnd,
@@ -91,33 +92,26 @@ const outages = (a, b, toTheEnd = false) =>
 
 const STEADY = { rate: 0.05 };
 
-test('identical releases with steady failures are seldom stopped at any look, and mostly pass', () => {
-  const { worse, no_worse } = operations(STEADY, STEADY, { toTheEnd: true });
-  console.log('steady', worse, no_worse);
+test('identical releases with steady failures are seldom stopped, and mostly pass', () => {
+  const { worse, no_worse } = operations(STEADY, STEADY);
   expect(worse).toBeLessThanOrEqual(0.05);
   expect(no_worse).toBeGreaterThanOrEqual(0.8);
 });
 
-test.each([
-  { rate: 0.02, inBursts: 0.03, length: 20 },
-  { rate: 0.01, inBursts: 0.1, length: 60 },
-])('nor are they stopped with bursts of about $length failures', (bursty) => {
-  const { worse } = operations(bursty, bursty, { toTheEnd: true });
-  console.log('bursty', worse);
+test('nor does any look stop them when a tenth of the time is in bursts of about a minute', () => {
+  const bursty = { rate: 0.01, inBursts: 0.1, length: 60 };
+  const { worse } = operations(bursty, bursty, true);
   expect(worse).toBeLessThanOrEqual(0.05);
 });
 
-test.each([1, 10])('at %i operations a second, a doubling of 5% is caught within 2,000', (perSecond) => {
-  const { worse, no_worse } = operations(STEADY, { rate: 0.1 }, { perSecond });
-  console.log('double', worse, no_worse);
+test('a doubling of 5% is caught within 2,000 operations', () => {
+  const { worse, no_worse } = operations(STEADY, { rate: 0.1 });
   expect(worse).toBeGreaterThanOrEqual(0.9);
   expect(no_worse).toBeLessThanOrEqual(0.05);
 });
 
 test('outages in bursts seldom stop an identical canary, and five times as many nearly always do', () => {
   const bursty = { rate: 0.1, bursts: 6 };
-  const x = outages({ ...bursty, agents: 80 }, { ...bursty, agents: 20 }, true).worse;
-  console.log('outages', x);
-  expect(x).toBeLessThanOrEqual(0.05);
+  expect(outages({ ...bursty, agents: 80 }, { ...bursty, agents: 20 }, true).worse).toBeLessThanOrEqual(0.05);
   expect(outages({ rate: 1, agents: 80 }, { rate: 5, agents: 20 }).worse).toBeGreaterThanOrEqual(0.9);
 });

@@ -1,7 +1,7 @@
 import type { Sample } from '@/lib/analysis/bursts/design-effects';
 import { MINUTE, type Range } from '@/lib/core/time';
-import { discount, MIN_BAD } from '../verdicts';
-import { mapPair, type Pair } from '../vocabulary';
+import { discount, MIN_BAD } from '@/lib/analysis/releases/verdicts';
+import { mapPair, type Pair } from '@/lib/analysis/releases/vocabulary';
 import { GATE_MEASURES, type GatedMeasure, type GateMeasure, type ReleaseGate } from './replies';
 import { evidenceOfRise, evidenceUnderRate, evidenceUnderRatio } from './sequential-test';
 import { type GateEvidence, type Trials, trialsOf } from './trials';
@@ -57,7 +57,8 @@ function rule(measure: GateMeasure, trials: Pair<Trials>, minutes: number): Ruli
   const baseline = a.n > 0 ? a.k / a.n : 0;
   // A share cannot always double, so its odds do.
   const times = measure === 'outage_rate' ? 2 : 2 / (1 + baseline);
-  if (b.k / b.n > Math.max(floor, times * baseline)) return undecided('It looks worse, but that may be chance or a burst.');
+  if (b.k / b.n > Math.max(floor, times * baseline))
+    return undecided('It looks worse, but that may be chance or a burst.');
   if (!floorText) return { verdict: 'no_clear_change', reason: 'It does not look worse.' };
   if (b.isBrief) return undecided('The release has not been active for long enough.');
   if (a.n > 0 && evidenceUnderRatio(worth, times) >= 1 / PASS_ALPHA) {

@@ -4,9 +4,9 @@ import { type Db, rows } from '@/db/sql';
 import { ALL_WORKSPACES, QUARTER } from '@/lib/analysis/rollups/resolutions';
 import { Problem } from '@/lib/core/api/problem';
 import { floorTo } from '@/lib/core/time';
-import { choosePair } from '../choose-pair';
-import { type ReleaseRow, readServices, releaseRow, releasesWhere } from '../release-rows';
-import type { Pair } from '../vocabulary';
+import { choosePair } from '@/lib/analysis/releases/choose-pair';
+import { type ReleaseRow, readServices, releaseRow, releasesWhere } from '@/lib/analysis/releases/release-rows';
+import type { Pair } from '@/lib/analysis/releases/vocabulary';
 
 const MOST_NAMED = 10;
 
@@ -65,5 +65,7 @@ export async function findReleases(
   const b = await find('release', release);
   if (named) return { a: named, b };
   const busiest = await readBusiest(db, env, b);
-  return busiest === undefined ? choosePair(db, env, { service, b: release }) : { a: await find('baseline', busiest), b };
+  return busiest === undefined
+    ? choosePair(db, env, { service, b: release })
+    : { a: await find('baseline', busiest), b };
 }

@@ -5,7 +5,7 @@ import { agentInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { name } from '@/lib/core/api/queries';
 import { sum } from '@/lib/core/collections';
 import { DAY, iso } from '@/lib/core/time';
-import { type Evidence, type ReleaseScope, readAgentEvidence, readOperationWindows } from '../read-evidence';
+import { type Evidence, type ReleaseScope, readAgentEvidence, readOperationWindows } from '@/lib/analysis/releases/read-evidence';
 import { decide } from './decide';
 import { findReleases } from './find-releases';
 import type { ReleaseGate } from './replies';
@@ -56,7 +56,10 @@ async function gate(db: Db, env: string, query: Query, now: number): Promise<Rel
   const b = await read(pair.b.release, since);
   const beside = await read(pair.a.release, since);
   // Over the same time, trouble that is no release's fault hits both. A baseline that was replaced has only its past.
-  const ranBeside = operationsOf(beside) + beside.hours > 0 && operationsOf(beside) >= operationsOf(b) / 2 && beside.hours >= b.hours / 2;
+  const ranBeside =
+    operationsOf(beside) + beside.hours > 0 &&
+    operationsOf(beside) >= operationsOf(b) / 2 &&
+    beside.hours >= b.hours / 2;
   const a = ranBeside ? beside : await read(pair.a.release, since - DAY);
   return {
     ...{ as_of: iso(now), service },

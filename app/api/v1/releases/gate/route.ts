@@ -6,6 +6,7 @@ export const GET = route(
   {
     summary: 'Say whether a release is worse than its baseline; it may be asked repeatedly',
     right: 'read',
+    workload: 'heavy',
     query: gateQuery,
     reply: releaseGate,
   },

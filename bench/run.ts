@@ -8,6 +8,7 @@ import { benchGroups } from './parts/groups';
 import { benchHistory } from './parts/history';
 import { benchIngest } from './parts/ingest';
 import { benchOthers } from './parts/others';
+import { benchReleases } from './parts/releases';
 import { benchSoak } from './parts/soak';
 import { whole } from './table';
 
@@ -18,6 +19,7 @@ const PARTS: Record<string, (postgresUrl: string, sizes: { events: number; minut
   fleet: benchFleet,
   embedded: benchEmbedded,
   history: benchHistory,
+  releases: benchReleases,
   soak: benchSoak,
 };
 

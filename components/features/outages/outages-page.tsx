@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/shared/filters/choice-filter';
 import { FilterChip } from '@/components/shared/filters/filter-chip';
 import { FilteredPage } from '@/components/shared/filters/filtered-page';
+import { GROUP_RULES, GroupChips } from '@/components/shared/filters/group-chips';
 import { SERVICE_RULES, ServiceChip } from '@/components/shared/filters/service-chip';
 import { useView } from '@/components/shared/filters/use-view';
 import { LiveList } from '@/components/shared/lists/live-list';
@@ -22,6 +23,7 @@ const RULES = {
   no_instance_id: ['true'],
   began: ['in_range'],
   ...SERVICE_RULES,
+  ...GROUP_RULES,
 };
 const ENDING_OPTIONS = Object.fromEntries(ENDINGS.map((ending) => [ending, ENDING_LOOKS[ending].name]));
 const WITHIN_OPTIONS = Object.fromEntries(WITHIN.map((seconds) => [seconds, `Back within ${WITHIN_NAMES[seconds]}`]));
@@ -61,6 +63,7 @@ export function OutagesPage(): ReactNode {
         className="sm:w-40"
       />
       <ServiceChip filters={filters} set={set} />
+      <GroupChips filters={filters} set={set} />
       {filters.no_instance_id && (
         <FilterChip label="instance_id" value="None sent" onRemove={() => set({ no_instance_id: null })} />
       )}

@@ -6,6 +6,7 @@ import { parseAsString, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useHref } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
+import { GROUP_RULES } from '@/components/shared/filters/group-chips';
 import { SERVICE_RULES, serviceParams } from '@/components/shared/filters/service-chip';
 import { useRangeApi } from '@/components/shared/filters/use-range-api';
 import { useView } from '@/components/shared/filters/use-view';
@@ -24,7 +25,7 @@ import { MeasureTable } from './measure-table';
 import { Summary } from './summary';
 
 const PATH = '/api/v1/releases/compare';
-const RULES = { a: null, b: null, group: null, no_group: ['true'], owner: null, ...SERVICE_RULES };
+const RULES = { a: null, b: null, ...GROUP_RULES, ...SERVICE_RULES };
 const RANGE = { range: parseAsString, from: parseAsString, to: parseAsString };
 const RESET = { a: null, b: null, service: null, no_service: null, range: null, from: null, to: null, tz: null };
 const everyMs = 30 * SECOND;

@@ -9,9 +9,9 @@ import { failureReply } from '@/lib/core/api/fault';
 import { checkParameters, parseBody, parseQuery } from '@/lib/core/api/parse';
 import { toResponse } from '@/lib/core/api/problem';
 import { environment } from '@/lib/core/api/queries';
-import manifest from '@/package.json' with { type: 'json' };
 import type { RouteHandler } from '@/lib/web/route';
 import { getRuntime } from '@/lib/web/runtime';
+import manifest from '@/package.json' with { type: 'json' };
 import { callTool } from './call-tool';
 import { TOOLS, type Tool, type ToolName } from './tools';
 

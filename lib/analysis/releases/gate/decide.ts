@@ -1,7 +1,7 @@
 import type { Sample } from '@/lib/analysis/bursts/design-effects';
-import { MINUTE, type Range } from '@/lib/core/time';
 import { discount, MIN_BAD } from '@/lib/analysis/releases/verdicts';
 import { mapPair, type Pair } from '@/lib/analysis/releases/vocabulary';
+import { MINUTE, type Range } from '@/lib/core/time';
 import { GATE_MEASURES, type GatedMeasure, type GateMeasure, type ReleaseGate } from './replies';
 import { evidenceOfRise, evidenceUnderRate, evidenceUnderRatio } from './sequential-test';
 import { type GateEvidence, type Trials, trialsOf } from './trials';

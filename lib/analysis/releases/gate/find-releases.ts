@@ -1,12 +1,12 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, rows } from '@/db/sql';
-import { ALL_WORKSPACES, QUARTER } from '@/lib/analysis/rollups/resolutions';
-import { Problem } from '@/lib/core/api/problem';
-import { floorTo } from '@/lib/core/time';
 import { choosePair } from '@/lib/analysis/releases/choose-pair';
 import { type ReleaseRow, readServices, releaseRow, releasesWhere } from '@/lib/analysis/releases/release-rows';
 import type { Pair } from '@/lib/analysis/releases/vocabulary';
+import { ALL_WORKSPACES, QUARTER } from '@/lib/analysis/rollups/resolutions';
+import { Problem } from '@/lib/core/api/problem';
+import { floorTo } from '@/lib/core/time';
 
 const MOST_NAMED = 10;
 

@@ -2,10 +2,15 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, type Db, equals, rows } from '@/db/sql';
 import { agentInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
+import {
+  type Evidence,
+  type ReleaseScope,
+  readAgentEvidence,
+  readOperationWindows,
+} from '@/lib/analysis/releases/read-evidence';
 import { name } from '@/lib/core/api/queries';
 import { sum } from '@/lib/core/collections';
 import { DAY, iso } from '@/lib/core/time';
-import { type Evidence, type ReleaseScope, readAgentEvidence, readOperationWindows } from '@/lib/analysis/releases/read-evidence';
 import { decide } from './decide';
 import { findReleases } from './find-releases';
 import type { ReleaseGate } from './replies';

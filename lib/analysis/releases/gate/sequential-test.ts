@@ -1,6 +1,6 @@
 import type { Sample } from '@/lib/analysis/bursts/design-effects';
-import { sum } from '@/lib/core/collections';
 import type { Pair } from '@/lib/analysis/releases/vocabulary';
+import { sum } from '@/lib/core/collections';
 
 /**
  * Each function is a mixture of likelihood ratios. While its null hypothesis holds, the chance that it ever reaches

@@ -1,7 +1,7 @@
 import { burstSizes, designEffect, type Sample, totalOf, windowEffect } from '@/lib/analysis/bursts/design-effects';
+import type { Evidence } from '@/lib/analysis/releases/read-evidence';
 import { chunks, groupBy, sum } from '@/lib/core/collections';
 import { MINUTE } from '@/lib/core/time';
-import type { Evidence } from '@/lib/analysis/releases/read-evidence';
 import type { GateMeasure } from './replies';
 
 /** An agent that is offline for this long counts as one that stayed offline. No release passes in less time. */

@@ -123,7 +123,7 @@ export const ROUTES = {
   'GET /api/v1/availability': ['read'],
   'GET /api/v1/recovery': ['read'],
   'GET /api/v1/releases': ['read'],
-  'GET /api/v1/releases/compare': ['read', () => ({ query: { a: '1.0', b: '1.1' } })],
+  'GET /api/v1/releases/compare': ['read', () => ({ query: { a: '1.0', b: '1.1', no_service: 'true' } })],
   'GET /api/v1/releases/gate': ['read', () => ({ query: { service: 'calm', release: '1.1' } })],
   'GET /api/v1/search': ['read', () => ({ query: { q: 'op' } })],
   'GET /api/v1/senders': ['read'],

@@ -202,7 +202,7 @@ describeDb('every route', (context) => {
 
   test.each(Object.keys(ROUTES))('%s lets in only whom it should, and logs each change', async (route) => {
     const [grant, make, status] = ROUTES[route];
-    const isChange = !route.startsWith('GET') && grant !== 'ingest' && grant !== 'anyone';
+    const isChange = !route.startsWith('GET') && !['ingest', 'anyone', 'read'].includes(grant);
     for (const [who, headers] of Object.entries(callers)) {
       const env = who === 'visitor' ? 'demo' : 'production';
       const made = await make?.(worldOf(env));

@@ -14,7 +14,7 @@ export interface Tool {
 }
 
 const cursor = z.string().optional().describe('The `next_cursor` of the previous result, for more.');
-const paging = { limit: z.int().min(1).max(50).default(20), cursor };
+const paging = (usual: number): z.ZodRawShape => ({ limit: z.int().min(1).max(50).default(usual), cursor });
 const scope = {
   workspace_id: name.optional(),
   agent_id: name.optional(),
@@ -37,7 +37,7 @@ export const TOOLS = {
       ...scope,
       release: name.optional(),
       incident: z.int().min(1).optional().describe('Only the agents of the incident with this id.'),
-      ...paging,
+      ...paging(20),
     }),
   },
   explain_agent: {
@@ -57,7 +57,7 @@ export const TOOLS = {
       from: instant('Leave out those that were resolved before this'),
       to: instant('Leave out those that began after this'),
       ...scope,
-      ...paging,
+      ...paging(10),
     }),
   },
   retry_advice: {

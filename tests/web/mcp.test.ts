@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { HIDDEN } from '@/lib/access/auth/diagnostics';
 import { createKey } from '@/lib/access/auth/keys';
+import { observe } from '@/lib/agents/liveness/observe';
 import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
 import { mcpConfiguration } from '@/lib/web/snippets/configurations';
 import { serverForBlock } from '@/tests/support/in-process';
@@ -26,6 +27,7 @@ beforeAll(async () => {
     })),
   ];
   await server.post('/api/v1/events', JSON.stringify(events));
+  await observe(server.runtime.db, Date.now());
   await trackIncidents(server.runtime.db, Date.now());
   readKey = (await createKey(server.runtime.db, { name: 'Assistant', kind: 'read', env: 'production' }, Date.now()))
     .key;
@@ -47,7 +49,7 @@ describe.each(['legacy', 'auto'] as const)('a client that negotiates as %s', (mo
     expect(client.getProtocolEra()).toBe(mode === 'auto' ? 'modern' : 'legacy');
     const { tools } = await client.listTools();
     expect(tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name)).toEqual([
-      ...['list_agents', 'explain_agent', 'list_incidents', 'retry_advice'],
+      ...['list_agents', 'explain_agent', 'list_incidents', 'retry_advice', 'availability'],
     ]);
     const { incidents } = await read('list_incidents', { status: 'open' });
     const { agents } = await read('list_agents', { incident: incidents[0].id, state: ['stuck', 'silent'] });
@@ -66,6 +68,14 @@ describe.each(['legacy', 'auto'] as const)('a client that negotiates as %s', (mo
     const big = await read('retry_advice', { id: 'big' });
     expect(big).toMatchObject({ operations: [{ advice: { verdict: 'inspect_first' } }], left_out: expect.any(String) });
     expect(JSON.stringify(big).length).toBeLessThan(5000);
+  });
+
+  test('gets the API’s availability, and only the totals of too many buckets', async () => {
+    const { read } = await connect(readKey);
+    const { totals, buckets } = await read('availability', { agent_id: 'scout' });
+    expect([totals.value, buckets.length]).toEqual([0, 2]);
+    const minutes = await read('availability', { bucket: 'minute', workspace_id: 'empty' });
+    expect(minutes).toMatchObject({ totals: { value: null }, left_out: expect.any(String) });
   });
 
   test('has only its key’s rights', async () => {

@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import { STATES } from '@/lib/agents/liveness/states';
 import { INCIDENT_STATUSES } from '@/lib/alerting/incidents/vocabulary';
+import type { Availability } from '@/lib/analysis/availability/replies';
 import type { OperationList } from '@/lib/analysis/operations/replies';
 import { name } from '@/lib/core/api/queries';
+import { BUCKETS } from '@/lib/core/api/replies';
 
 export interface Tool {
   title: string;
   description: string;
   /** Each argument is the route's parameter of the same name. */
   input: z.ZodObject;
-  /** What to give in place of a reply that is too large, where asking for less would not do. */
+  /** What to give in place of a reply that is too large. */
   abridge?(reply: never): Record<string, unknown>;
 }
 
@@ -78,6 +80,24 @@ export const TOOLS = {
       operations: operations.map(({ events, readings, session_opens, findings, ...verdict }) => verdict),
       next_cursor,
       left_out: 'The events and earlier findings were too large to send.',
+    }),
+  },
+  availability: {
+    title: 'Get availability',
+    description:
+      'Find out how much of the time agents were online, by default over the last 24 hours. `totals.value` is a share ' +
+      'from 0 to 1, and null where nothing was expected, which is no sign of health. With a `group` that has a target, ' +
+      '`budget_left` is the share of the allowed down time that is not yet spent.',
+    input: z.strictObject({
+      from: instant('The start of the range'),
+      to: instant('The end of the range, by default now'),
+      bucket: z.enum(BUCKETS).default('day'),
+      tz: z.string().optional().describe('The IANA zone whose calendar the buckets follow. By default UTC.'),
+      ...scope,
+    }),
+    abridge: ({ buckets, ...totals }: Availability) => ({
+      ...totals,
+      left_out: 'There were too many buckets to send.',
     }),
   },
 } satisfies Record<string, Tool>;

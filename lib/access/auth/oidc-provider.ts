@@ -5,6 +5,7 @@ import { genericOAuth } from 'better-auth/plugins/generic-oauth';
 import { z } from 'zod';
 import type { OidcSettings } from '@/lib/core/settings';
 import { OidcFailure } from './oidc-failures';
+import { askUserinfo } from './oidc-userinfo';
 import { hashToken } from './tokens';
 
 const PROVIDER = 'oidc';
@@ -23,7 +24,7 @@ export interface Provider {
 }
 
 /** better-auth's own callback would also decide who gets in and store the tokens. This one stops at the identity. */
-const identify = (redirectURI: string) =>
+const identify = ({ redirectURI, discoveryUrl }: { redirectURI: string; discoveryUrl: string }) =>
   ({
     id: 'identify',
     endpoints: {
@@ -42,7 +43,12 @@ const identify = (redirectURI: string) =>
           const found =
             tokens?.idToken && (await provider.getUserInfo({ ...tokens, expectedIdTokenNonce: state.idTokenNonce }));
           if (!found) throw new Error('The provider sent no ID token that could be verified.');
-          return { identity: found.user, next: state.callbackURL };
+          const { sub, email_verified } = found.data as Record<string, unknown>;
+          const identity: Identity =
+            (email_verified ?? null) === null
+              ? await askUserinfo(discoveryUrl, tokens.accessToken, { ...found.user, sub })
+              : found.user;
+          return { identity, next: state.callbackURL };
         },
       ),
     },
@@ -64,7 +70,7 @@ export async function discover(oidc: OidcSettings, publicUrl: string, secret: st
     baseURL: publicUrl,
     account: { storeStateStrategy: 'cookie' },
     advanced: { cookiePrefix: `rollcall-${hashToken(secret).slice(0, 8)}`, useSecureCookies: false },
-    plugins: [genericOAuth({ config: [config] }), identify(redirectURI)],
+    plugins: [genericOAuth({ config: [config] }), identify(config)],
     telemetry: { enabled: false },
     logger: { disabled: true },
   });

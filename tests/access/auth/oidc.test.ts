@@ -18,6 +18,7 @@ describeDb('single sign-on', (context) => {
   let api: Awaited<ReturnType<typeof openApi>>;
   let settings: object;
   let claims: object;
+  let userinfo: { body: object; statusCode?: number };
   async function startProvider(port = 0) {
     await provider.start(port, '127.0.0.1');
     provider.issuer.url = `http://127.0.0.1:${provider.address().port}`;
@@ -26,6 +27,9 @@ describeDb('single sign-on', (context) => {
     await provider.issuer.keys.generate('RS256');
     await startProvider();
     provider.service.on('beforeTokenSigning', ({ payload }) => Object.assign(payload, claims));
+    provider.service.on('beforeUserinfo', (reply, { headers }) =>
+      Object.assign(reply, /^Bearer ey/.test(headers.authorization) ? userinfo : { statusCode: 401 }),
+    );
     settings = { ...CLIENT, ROLLCALL_OIDC_ISSUER: provider.issuer.url, ROLLCALL_OIDC_DOMAIN: 'Corp.example' };
     api = await openApi(context.db, settings);
     await api.setUp();
@@ -69,13 +73,32 @@ describeDb('single sign-on', (context) => {
 
   test.each([
     ['an unverified address', { email_verified: false }, 'unverified'],
-    ['no word of verification', { email_verified: undefined }, 'unverified'],
     ['a token for another client', { aud: 'other' }, 'provider'],
     ['a token of another issuer', { iss: 'https://id.example.com' }, 'provider'],
     ['a token of another sign-in', { nonce: 'other' }, 'provider'],
     ['an expired token', { exp: 1 }, 'provider'],
   ])('%s does not get in', async (_, more, failure) => {
     expect(await signOn(EMAIL, more)).toBe(failure);
+  });
+
+  const verified = { sub: 'ada', email: EMAIL, email_verified: true };
+  test.each([
+    ['verifies the address', { body: verified }, 'admin'],
+    ['has not verified it', { body: { ...verified, email_verified: false } }, 'unverified'],
+    ['does not say either', { body: { ...verified, email_verified: undefined } }, 'unverified'],
+    ['verifies another address', { body: { ...verified, email: 'di@example.com' } }, 'uninvited'],
+    ['names another subject', { body: { ...verified, sub: 'eve' } }, 'provider'],
+    ['names no subject', { body: { ...verified, sub: undefined } }, 'provider'],
+    ['fails', { body: verified, statusCode: 500 }, 'provider'],
+  ])('a token like Okta’s has no email_verified, and the userinfo endpoint %s', async (_, answer, result) => {
+    userinfo = answer;
+    const caller = await signOn(EMAIL, { sub: 'ada', email_verified: undefined });
+    expect(typeof caller === 'string' ? caller : caller.role).toBe(result);
+  });
+
+  test('the userinfo endpoint cannot overrule a token', async () => {
+    userinfo = { body: verified };
+    expect(await signOn(EMAIL, { sub: 'ada', email_verified: false })).toBe('unverified');
   });
 
   test('a sign-in cannot be finished in another browser', async () => {

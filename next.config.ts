@@ -1,18 +1,6 @@
 // The build compiles this to next.config.mjs, which Next.js prefers, so that an installed server needs no compiler.
 import type { NextConfig } from 'next';
 
-const CONTENT_POLICY = [
-  "default-src 'self'",
-  // Next.js starts a page with inline scripts, and evaluates code only in development.
-  `script-src 'self' 'unsafe-inline'${process.env.NODE_ENV === 'development' ? " 'unsafe-eval'" : ''}`,
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data: blob:",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'self'",
-  "frame-ancestors 'none'",
-].join('; ');
-
 const config: NextConfig = {
   agentRules: false,
   poweredByHeader: false,
@@ -27,7 +15,6 @@ const config: NextConfig = {
     {
       source: '/:path*',
       headers: [
-        { key: 'Content-Security-Policy', value: CONTENT_POLICY },
         { key: 'Referrer-Policy', value: 'same-origin' },
         { key: 'X-Content-Type-Options', value: 'nosniff' },
         { key: 'X-Frame-Options', value: 'DENY' },

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import next from 'next';
@@ -6,6 +7,19 @@ import type { Handler } from './http';
 
 // This file runs only as part of the bundle in dist/.
 const PROJECT = fileURLToPath(new URL('..', import.meta.url));
+
+const contentPolicy = (nonce: string, dev: boolean): string =>
+  [
+    "default-src 'self'",
+    // Next.js evaluates code only in development.
+    `script-src 'self' 'nonce-${nonce}'${dev ? " 'unsafe-eval'" : ''}`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join('; ');
 
 /** Next.js, which serves the pages and every route that is not an ingest endpoint. */
 export async function startPages(
@@ -17,5 +31,14 @@ export async function startPages(
   const httpServer = dev ? undefined : createServer();
   const app = next({ dev, dir: PROJECT, hostname: settings.host, port: settings.port, httpServer });
   await app.prepare();
-  return { handle: app.getRequestHandler(), close: () => app.close() };
+  const render = app.getRequestHandler();
+  // Here, since proxy.ts does not see every address that gets the "not found" page.
+  const handle: Handler = (request, response) => {
+    const policy = contentPolicy(randomUUID(), dev);
+    // Next.js takes the nonce for its own scripts from the request.
+    request.headers['content-security-policy'] = policy;
+    response.setHeader('content-security-policy', policy);
+    return render(request, response);
+  };
+  return { handle, close: () => app.close() };
 }

@@ -16,7 +16,16 @@ const crashes: Error[] = [];
 test.beforeAll(async ({ shared, browser }) => {
   admin = await (await browser.newContext()).newPage();
   visitor = await (await browser.newContext()).newPage();
-  for (const page of [admin, visitor]) page.on('pageerror', (error) => crashes.push(error));
+  for (const page of [admin, visitor]) {
+    page.on('pageerror', (error) => crashes.push(error));
+    await page.addInitScript(() =>
+      addEventListener('securitypolicyviolation', ({ violatedDirective, blockedURI, sourceFile }) => {
+        // Zod tries it once and does without. A script that needed it would crash.
+        if (blockedURI === 'eval') return;
+        throw new Error(`The content security policy refused ${blockedURI} (${violatedDirective}) in ${sourceFile}`);
+      }),
+    );
+  }
   site = await openSite(shared, admin.context());
   queries = await seedSmallFleet(site);
 });
@@ -50,6 +59,15 @@ for (const address of [...addresses('app', 'page.tsx'), '/no-such-page']) {
     await expectNoViolations(page);
   });
 }
+
+test('a script that gets into a page does not run', async () => {
+  await open(admin, '/');
+  await admin.evaluate(() =>
+    document.body.insertAdjacentHTML('beforeend', '<img src="data:," onerror="document.body.remove()">'),
+  );
+  await expect.poll(() => crashes.splice(0).join()).toContain('refused inline');
+  await expect(headline(admin)).toBeAttached();
+});
 
 test('the first Tab offers to skip to the content, and menus and charts answer to keys', async () => {
   await open(admin, '/');

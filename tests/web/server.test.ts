@@ -74,6 +74,20 @@ test.each([
   expect([reply.status, (await reply.json()).detail]).toEqual([status, expect.stringContaining(right)]);
 });
 
+test.each(['/setup', '/no-such.file'])(
+  'every script of %s has a new nonce, which no caller can choose',
+  async (path) => {
+    const nonceOf = async () => {
+      const reply = await ask(path, { headers: { 'content-security-policy': "script-src 'nonce-chosen'" } });
+      const [, nonce] = /'nonce-(.+?)'/.exec(reply.headers.get('content-security-policy'));
+      const scripts = (await reply.text()).match(/<script[^>]*>/g);
+      expect(scripts.filter((tag) => !tag.includes(`nonce="${nonce}"`))).toEqual([]);
+      return nonce;
+    };
+    expect(new Set(['chosen', await nonceOf(), await nonceOf()]).size).toBe(3);
+  },
+);
+
 test('stray slashes cost a sender nothing, and a form that is sent too early gets its page', async () => {
   expect(await (await ask('//api/v1/events/?a=/', { ...ingest, body: '[]' })).json()).toMatchObject({ accepted: 0 });
   const form = await ask('/sign-in', { method: 'POST', headers: { origin: server.url, accept: 'text/html' } });
@@ -96,7 +110,9 @@ test.each([
   const headers = Object.fromEntries(response.headers);
   expect([response.status, headers['content-type']?.split(';')[0]]).toEqual([status, type]);
   expect(headers).toMatchObject({
-    'content-security-policy': expect.stringMatching(/default-src 'self'.*frame-ancestors 'none'/),
+    'content-security-policy': expect.stringMatching(
+      /default-src 'self'; script-src 'self' 'nonce-[\w-]+';.*frame-ancestors 'none'/,
+    ),
     'referrer-policy': 'same-origin',
     'x-content-type-options': 'nosniff',
     'x-frame-options': 'DENY',

@@ -1,6 +1,7 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CLIENT_HEADER, clientAddress } from '@/lib/access/auth/client-address';
+import { problemReply, shuttingDown } from '@/lib/core/api/problem';
 import { SECOND } from '@/lib/core/time';
 import { ENDPOINTS } from '@/lib/ingest/formats/endpoints';
 import { receive } from '@/lib/web/receive';
@@ -35,6 +36,10 @@ export function createHttpServer(runtime: Runtime, pages: Handler): { server: Se
     const format = request.method === 'POST' ? endpoints.get(request.url?.split('?', 1)[0] ?? '') : undefined;
     if (!format) {
       if (closing) response.shouldKeepAlive = false;
+      if (closing && request.url?.split('?', 1)[0] === '/api/ready') {
+        const { status, headers, body } = problemReply(shuttingDown());
+        return void response.writeHead(status, headers).end(body);
+      }
       const forwardedFor = String(request.headers['x-forwarded-for'] ?? '');
       request.headers[CLIENT_HEADER] = clientAddress(
         request.socket.remoteAddress ?? '',

@@ -74,6 +74,7 @@ async function user({ db }) {
  */
 export const ROUTES = {
   'GET /api/health': ['anyone'],
+  'GET /api/ready': ['anyone'],
   'GET /api/v1/openapi.json': ['anyone'],
   'POST /api/auth/[action]': ['anyone', () => ({ params: { action: 'sign-up' } }), 404],
   'GET /api/auth/oidc/[step]': ['anyone', () => ({ params: { step: 'start' } }), 404],

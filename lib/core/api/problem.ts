@@ -40,6 +40,8 @@ export const invalidField = (field: string, message: string): Problem => invalid
 /** By name, since this module is loaded twice and `instanceof` does not cross between the copies. */
 export const isProblem = (error: unknown): error is Problem => error instanceof Error && error.name === 'Problem';
 
+export const shuttingDown = (): Problem => new Problem(503, 'Rollcall is shutting down. Try again shortly.', 2);
+
 export const databaseAway = (): Problem => new Problem(503, 'The database is not answering. Try again shortly.', 2);
 
 export function jsonReply(status: number, body: unknown): Reply {

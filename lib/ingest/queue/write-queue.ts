@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun, setTimeout as sleep } from 'node:timers/promises';
 import { requireRoom } from '@/db/disk';
 import { concurrentCommits } from '@/db/drivers';
-import { Problem } from '@/lib/core/api/problem';
+import { type Problem, shuttingDown } from '@/lib/core/api/problem';
 import { chunks } from '@/lib/core/collections';
 import type { Context } from '@/lib/core/context';
 import type { Entry, StoreResults } from '@/lib/ingest/prepare/entry';
@@ -123,7 +123,7 @@ export function createWriteQueue(context: Context): WriteQueue {
   }
 
   function enqueue(entries: Entry[], failed: FailedInvocation[], results: StoreResults, keyId: string): Promise<void> {
-    if (closed) return Promise.reject(new Problem(503, 'Rollcall is shutting down. Try again shortly.', 2));
+    if (closed) return Promise.reject(shuttingDown());
     return new Promise((resolve, reject) => {
       const lane = lanes.get(keyId) ?? [];
       lanes.set(keyId, lane);

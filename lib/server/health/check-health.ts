@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, row } from '@/db/sql';
+import { dbFor } from '@/db/workloads';
 import { diskFull, problemToRetry } from '@/lib/core/api/fault';
 import { databaseAway, jsonReply, Problem, problemReply, type Reply } from '@/lib/core/api/problem';
 import { SECOND } from '@/lib/core/time';
@@ -24,30 +25,47 @@ export function canStoreEvents(db: Db): Promise<boolean> {
 
 const healthRow = z.object({ read_only: z.string(), seen_at: z.number().nullable() });
 
-/** Reads the proof that `observe` writes, rather than writing one: anyone may ask, and as often as they like. */
-async function findFault(db: Db, now: number): Promise<Problem | null> {
-  const { read_only, seen_at } = await row(
+/** When `observe` last wrote, or why nothing can be written. It only reads: anyone may ask, as often as they like. */
+function probe(db: Db): Promise<{ fault?: Problem; seenAt?: number | null }> {
+  const reading = row(
     db,
     healthRow,
     sql`select current_setting('transaction_read_only') as read_only, (select seen_at from observation) as seen_at`,
+  ).then(({ read_only, seen_at }) =>
+    read_only === 'on'
+      ? { fault: new Problem(503, 'The database is read-only, so no event can be stored.', 2) }
+      : { seenAt: seen_at },
   );
-  if (read_only === 'on') return new Problem(503, 'The database is read-only, so no event can be stored.', 2);
-  if (now - (seen_at ?? now) <= WRITTEN_WITHIN_MS) return null;
-  return new Problem(
-    503,
-    `The database is reachable, but no write has succeeded for over ${WRITTEN_WITHIN_MS / SECOND} s.`,
-    2,
-  );
+  return Promise.race([
+    reading.catch((error: unknown) => ({ fault: problemToRetry(error) })),
+    sleep(ANSWER_WITHIN_MS, null, { ref: false }).then(() => ({ fault: databaseAway() })),
+  ]);
 }
 
 export async function checkHealth({ db, now, stalledJobs, writeQueue }: Runtime): Promise<Reply> {
   if (writeQueue.isFull()) return problemReply(diskFull());
-  const fault = await Promise.race([
-    findFault(db, now()).catch(problemToRetry),
-    sleep(ANSWER_WITHIN_MS, null, { ref: false }).then(databaseAway),
-  ]);
+  const askedAt = now();
+  const { fault, seenAt } = await probe(db);
   if (fault) return problemReply(fault);
+  if (askedAt - (seenAt ?? askedAt) > WRITTEN_WITHIN_MS) {
+    const words = `The database is reachable, but no write has succeeded for over ${WRITTEN_WITHIN_MS / SECOND} s.`;
+    return problemReply(new Problem(503, words, 2));
+  }
   const stalled = stalledJobs();
   if (stalled.length > 0) return problemReply(new Problem(503, `Background work has stalled: ${stalled.join(', ')}.`));
+  return jsonReply(200, { status: 'ok' });
+}
+
+/** Callers share a probe, so that a flood of them takes one connection. */
+const probing = new WeakMap<Db, ReturnType<typeof probe>>();
+
+/** Whether this process can take events. No job has a say: one that stalls does so on every replica at once. */
+export async function checkReady({ db, writeQueue }: Runtime): Promise<Reply> {
+  if (writeQueue.isFull()) return problemReply(diskFull());
+  const shared = probing.get(db) ?? probe(dbFor(db, 'ingest')).finally(() => probing.delete(db));
+  probing.set(db, shared);
+  const { fault } = await shared;
+  if (fault) return problemReply(fault);
+  if (writeQueue.isBlocked()) return problemReply(new Problem(503, 'Writes of events are failing or stuck.', 2));
   return jsonReply(200, { status: 'ok' });
 }

@@ -12,6 +12,8 @@ const FORMS = {
   demo: demoForm,
 };
 
+const okReply = z.object({ status: z.literal('ok') });
+
 /** The routes that are neither endpoints nor made by `route`. */
 export const describeOthers = ({ describe }: ReplySchemas): Record<string, Operation> => ({
   'GET /api/health': {
@@ -20,10 +22,15 @@ export const describeOthers = ({ describe }: ReplySchemas): Record<string, Opera
     responses: {
       200: {
         description: 'The database and background jobs are healthy.',
-        content: json(describe(z.object({ status: z.literal('ok') }))),
+        content: json(describe(okReply)),
       },
       ...refusals(503),
     },
+  },
+  'GET /api/ready': {
+    summary: 'Check that this process can take events',
+    security: [],
+    responses: { 200: { description: 'It can take events.', content: json(describe(okReply)) }, ...refusals(503) },
   },
   'GET /metrics': {
     summary: "Get Prometheus metrics for this process and the caller's environments",

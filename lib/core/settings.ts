@@ -2,7 +2,8 @@ import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import { outboundUrl } from './outbound/url';
+import { type Proxies, readProxies } from './outbound/proxies';
+import { bareHost, outboundUrl } from './outbound/url';
 
 export interface OidcSettings {
   issuer: string;
@@ -34,6 +35,8 @@ export interface Settings {
   /** In each environment. */
   maxAgents: number;
   allowPrivateWebhooks: boolean;
+  /** For requests that leave. */
+  proxies?: Proxies;
   watchdogUrl?: string;
   oidc?: OidcSettings;
 }
@@ -88,7 +91,7 @@ const variables = z
     PORT: wholeNumber(65_535, 'must be a whole number from 1 to 65535').default(3000),
     ROLLCALL_HOST: z
       .string()
-      .transform((host) => host.replace(/^\[(.*)\]$/, '$1'))
+      .transform(bareHost)
       .refine(
         (host) => isIP(host) !== 0 || /^[\w.-]+$/.test(host),
         'must be an IP address or a host name, with no port',
@@ -182,6 +185,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
       issuer && clientId && clientSecret
         ? { issuer, clientId, clientSecret, domain: data.ROLLCALL_OIDC_DOMAIN }
         : undefined,
+    proxies: readProxies(env),
     watchdogUrl: data.ROLLCALL_WATCHDOG_URL,
     allowPrivateWebhooks: data.ROLLCALL_ALLOW_PRIVATE_WEBHOOKS,
   };

@@ -4,6 +4,7 @@ import { describePlace, isShared, openDatabase } from '@/db/open';
 import { dbFor } from '@/db/workloads';
 import { createAccess } from '@/lib/access/auth/access';
 import { observe } from '@/lib/agents/liveness/observe';
+import { proxyFetch } from '@/lib/core/outbound/proxy-fetch';
 import { localUrl, type Settings } from '@/lib/core/settings';
 import { SECOND } from '@/lib/core/time';
 import { createWriteQueue } from '@/lib/ingest/queue/write-queue';
@@ -52,6 +53,7 @@ async function start(given: Settings, mode: Mode, onStop: OnStop): Promise<Runti
   await mode.buildPages?.();
 
   const base = { db, settings, log: createLog(), now: Date.now };
+  proxyFetch(base);
   if (!(await encryptStored(db, settings, base.now()))) {
     base.log.error(
       `The encryption key in ${describeKey(given)} is not the one that this database was last used with. ${KEY_ADVICE}`,

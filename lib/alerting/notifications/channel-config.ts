@@ -5,6 +5,7 @@ import { invalidField, invalidFields } from '@/lib/core/api/problem';
 import { unknownName } from '@/lib/core/api/unknown-fields';
 import { isPublicAddress } from '@/lib/core/outbound/addresses';
 import { privateHost } from '@/lib/core/outbound/guard';
+import { bareHost } from '@/lib/core/outbound/url';
 import type { ChannelKind } from './channels/kind';
 
 type Fields = Record<string, unknown>;
@@ -38,7 +39,7 @@ function hostsIn(config: Fields, field: string): string[] {
   return [config[field]].flat().flatMap((value) => {
     if (typeof value !== 'string') return [];
     const host = /urls?$/.test(field) ? URL.parse(value)?.hostname : field.endsWith('host') ? value : undefined;
-    return host?.replace(/^\[(.*)\]$/, '$1') ?? [];
+    return host === undefined ? [] : bareHost(host);
   });
 }
 

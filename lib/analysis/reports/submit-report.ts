@@ -16,7 +16,8 @@ export async function submitReport(reporter: Reporter, handle: string): Promise<
   );
   if (ending !== 'unknown' || payload === undefined) throw refusalOf(ending);
 
-  const result = resultOf(await post({ url, body: payload, allowPrivate: settings.allowPrivateWebhooks, now }));
+  const { allowPrivateWebhooks: allowPrivate, proxies } = settings;
+  const result = resultOf(await post({ url, body: payload, allowPrivate, proxies, now }));
   log.info({ env, by: caller.name, host: new URL(url).host, outcome: result.outcome }, 'A report was submitted');
   // The caller must hear what happened, even if the database has gone away since.
   await endReport(db, handle, result.outcome).catch((err) => log.error({ err }, 'A report’s outcome was not stored'));

@@ -1,8 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Client, errors } from 'undici';
 import { SECOND } from '@/lib/core/time';
-import { guardedLookup, refusePrivateAddress } from './guard';
+import { guardedLookup, refusePrivateAddress, refusePrivateName } from './guard';
+import { type Proxies, proxyFor } from './proxies';
 import { retryAfterMs } from './retry-after';
+import { connectorThrough, proxyLogin, proxyRefusal } from './through-proxy';
 import { codeOf, connectionFailure, Unsent, type UnsentCause } from './unsent';
 import { basicAuthOf, parseWebUrl } from './url';
 
@@ -15,6 +17,7 @@ export interface Post {
   body: string;
   headers?: Record<string, string>;
   allowPrivate: boolean;
+  proxies: Proxies | undefined;
   now: number;
   /** For everything, from the name's lookup to the reply's last byte. */
   timeoutMs?: number;
@@ -36,27 +39,42 @@ interface ReplyBody {
 const unsent = ({ reason, message }: Unsent): PostResult => ({ kind: 'unsent', reason, message });
 
 /** One POST on a connection of its own. It never throws and never retries. */
-export async function post({ allowPrivate, now, timeoutMs = TIMEOUT_MS, ...sent }: Post): Promise<PostResult> {
+export async function post({ allowPrivate, proxies, now, timeoutMs = TIMEOUT_MS, ...sent }: Post): Promise<PostResult> {
   const url = parseWebUrl(sent.url);
   if (!url) return unsent(new Unsent('invalid', 'The destination is not an http or https URL.'));
 
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), timeoutMs);
   const { signal } = deadline;
+  const proxy = proxyFor(url, proxies);
+  const forwarder = url.protocol === 'http:' ? proxy : undefined;
   // On the socket, the one deadline ends whichever step is under way.
-  const client = new Client(url.origin, { connect: { lookup: guardedLookup(allowPrivate), signal, timeout: 0 } });
+  const client = new Client(url.origin, {
+    connect: proxy ? connectorThrough(url, proxy, signal) : { lookup: guardedLookup(allowPrivate), signal, timeout: 0 },
+  });
   let isConnected = false;
   client.once('connect', () => {
     isConnected = true;
   });
   try {
     refusePrivateAddress(url.hostname, allowPrivate);
+    if (proxy && !allowPrivate) await refusePrivateName(url);
     const reply = await client.request({
       method: 'POST',
-      path: url.pathname + url.search,
-      headers: { 'content-type': 'application/json', 'user-agent': 'Rollcall', ...basicAuthOf(url), ...sent.headers },
+      path: (forwarder ? url.origin : '') + url.pathname + url.search,
+      headers: {
+        'content-type': 'application/json',
+        'user-agent': 'Rollcall',
+        ...basicAuthOf(url),
+        ...sent.headers,
+        ...(forwarder && proxyLogin(forwarder)),
+      },
       body: sent.body,
     });
+    if (forwarder && reply.statusCode === 407) {
+      await reply.body.dump();
+      return unsent(proxyRefusal(forwarder, url.hostname, 407));
+    }
     const headers = reply.headers as IncomingHttpHeaders;
     return {
       ...{ kind: 'answered', status: reply.statusCode, headers },

@@ -1,4 +1,4 @@
-export type UnsentCause = 'invalid' | 'private' | 'dns' | 'connect' | 'tls' | 'timeout';
+export type UnsentCause = 'invalid' | 'private' | 'dns' | 'connect' | 'proxy' | 'tls' | 'timeout';
 
 /** A failure before any of a message was written. Its words name a host at most, so they are fit to show and to log. */
 export class Unsent extends Error {

@@ -7,6 +7,11 @@ export function parseWebUrl(text: string): URL | null {
   return url && /^https?:$/.test(url.protocol) && url.port !== '0' ? url : null;
 }
 
+/** Without the brackets of an IPv6 address. */
+export const bareHost = (host: string): string => host.replace(/^\[(.*)\]$/, '$1');
+
+export const portOf = ({ port, protocol }: URL): number => Number(port) || (protocol === 'https:' ? 443 : 80);
+
 /** A URL that a person typed. Whether its host is private is judged only when a socket opens. */
 export const outboundUrl = z
   .string()

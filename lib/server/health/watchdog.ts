@@ -17,7 +17,13 @@ export async function pingWatchdog({
   // A server that cannot page is not well, and cannot say so through its channels.
   if ((await listUnreadable(db, settings)).length > 0) return;
   // Whoever starts the server chose this address, so it may be a private one.
-  const result = await post({ url, body: '{"status":"ok"}', allowPrivate: true, now: now() });
+  const result = await post({
+    url,
+    body: '{"status":"ok"}',
+    allowPrivate: true,
+    proxies: settings.proxies,
+    now: now(),
+  });
   if (result.kind === 'answered' && result.status < 300) return;
   const detail = result.kind === 'answered' ? `HTTP ${result.status}` : result.message;
   log.warn({ detail }, 'The ping to ROLLCALL_WATCHDOG_URL failed');

@@ -1,6 +1,11 @@
 import dns from 'node:dns';
-import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import tls from 'node:tls';
+import { afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { MAX_REPLY_BYTES, post } from '@/lib/core/outbound/post';
+import { readProxies } from '@/lib/core/outbound/proxies';
+import { hasProgram } from '@/tests/support/programs';
+import { selfSigned } from '@/tests/support/receivers/smtp';
+import { type LocalProxy, startProxy } from './proxy';
 import { type Receiver, startReceiver } from './receiver';
 
 let receiver: Receiver;
@@ -15,7 +20,7 @@ afterEach(() => {
 
 async function send({ scheme = 'http', host = '127.0.0.1', ...options } = {}) {
   const url = `${scheme}://me:SECRET%40@${host}:${receiver.port}/SECRET?key=SECRET`;
-  const result = await post({ url, body: '"é"', allowPrivate: true, now: 0, ...options });
+  const result = await post({ url, body: '"é"', allowPrivate: true, proxies: undefined, now: 0, ...options });
   expect(JSON.stringify(result)).not.toContain('SECRET');
   return result;
 }
@@ -108,4 +113,99 @@ test('nothing is sent when TLS fails, or a header or the scheme is wrong', async
   expect(await send({ scheme: 'ftp' })).toMatchObject({ kind: 'unsent', reason: 'invalid' });
   expect(await send({ headers: { token: 'SECRET\n' } })).toMatchObject({ kind: 'unsent', reason: 'invalid' });
   expect(receiver.requests).toEqual([]);
+});
+
+describe.skipIf(!hasProgram('openssl', 'version'))('through a proxy', () => {
+  let certificate: { key: string; cert: string };
+  let proxy: LocalProxy;
+  const unknownName = (done) => done(Object.assign(new Error(), { code: 'ENOTFOUND' }));
+  const resolveTo = (address: string) => resolveWith((done) => done(null, [{ address, family: 4 }]));
+  const sendThrough = (more = {}, url = proxy.url) =>
+    send({
+      ...{ scheme: 'https', host: 'hooks.test', allowPrivate: false },
+      proxies: readProxies({ HTTPS_PROXY: url, HTTP_PROXY: url }),
+      ...more,
+    });
+
+  beforeAll(() => {
+    certificate = selfSigned('DNS:hooks.test');
+  });
+  beforeEach(async () => {
+    receiver.close();
+    receiver = await startReceiver(certificate);
+    proxy = await startProxy(receiver.port);
+    const { connect } = tls;
+    vi.spyOn(tls, 'connect').mockImplementation(((options) => connect({ ...options, ca: certificate.cert })) as never);
+    resolveWith(unknownName);
+  });
+  afterEach(() => proxy.close());
+
+  test('https reaches a name that only the proxy knows, and each side sees only its own login', async () => {
+    expect(await sendThrough()).toMatchObject({ kind: 'answered', status: 200, body: 'thanks' });
+    expect(proxy.asked).toEqual([`CONNECT hooks.test:${receiver.port}`]);
+    expect(receiver.requests).toMatchObject([{ path: '/SECRET?key=SECRET', body: Buffer.from('"é"') }]);
+    expect(receiver.requests[0].headers).not.toHaveProperty('proxy-authorization');
+  });
+
+  test('a look-up that never answers does not stop a page', async () => {
+    holdClock();
+    const lookup = resolveWith(() => {});
+    const sending = sendThrough();
+    expect(lookup).toHaveBeenCalledOnce();
+    await vi.advanceTimersByTimeAsync(2000);
+    expect(await sending).toMatchObject({ status: 200 });
+  });
+
+  test('plain http is handed to the proxy, but only for a name that is known to be public', async () => {
+    // Listening looks an address up too.
+    vi.restoreAllMocks();
+    const plain = await startReceiver();
+    proxy.close();
+    proxy = await startProxy(plain.port);
+    resolveWith(unknownName);
+    expect(await sendThrough({ scheme: 'http' })).toMatchObject({ kind: 'unsent', reason: 'dns' });
+    expect(proxy.asked).toEqual([]);
+    // Only the guard reads this answer. The proxy leads to the loopback.
+    resolveTo('1.2.3.4');
+    expect(await sendThrough({ scheme: 'http' }).finally(plain.close)).toMatchObject({ status: 200 });
+    expect(proxy.asked).toEqual([`POST http://hooks.test:${receiver.port}/SECRET?key=SECRET`]);
+  });
+
+  test('the guard holds, before the proxy is asked', async () => {
+    for (const host of ['127.0.0.1', '[::1]', 'wiki', 'wiki.', 'db.internal', 'a.svc.cluster.local']) {
+      expect(await sendThrough({ host }), host).toMatchObject({ kind: 'unsent', reason: 'private' });
+    }
+    resolveTo('127.0.0.1');
+    expect(await sendThrough()).toMatchObject({ kind: 'unsent', reason: 'private' });
+    expect([proxy.asked, receiver.connections]).toEqual([[], 0]);
+    expect(await sendThrough({ allowPrivate: true })).toMatchObject({ status: 200 });
+  });
+
+  test('a server without the name’s certificate gets nothing', async () => {
+    expect(await sendThrough({ host: 'other.test' })).toMatchObject({ kind: 'unsent', reason: 'tls' });
+    expect(receiver.requests).toEqual([]);
+  });
+
+  test('a proxy that refuses, hangs up, hangs or is away is named, and nothing was sent', async () => {
+    const failure = (reason: string, words: RegExp) => ({
+      kind: 'unsent',
+      reason,
+      message: expect.stringMatching(words),
+    });
+    for (const scheme of ['https', 'http']) {
+      expect(await sendThrough({ scheme, allowPrivate: true }, `me:SECRET@${proxy.host}`)).toEqual(
+        failure('proxy', RegExp(`${scheme.toUpperCase()}_PROXY needs a valid user name`)),
+      );
+    }
+    proxy.refusal = 403;
+    expect(await sendThrough()).toEqual(failure('proxy', /did not connect to hooks.test \(HTTP 403/));
+    proxy.server.removeAllListeners('connect').once('connect', (_, socket) => socket.end());
+    expect(await sendThrough()).toEqual(failure('connect', /through the proxy/));
+    holdClock();
+    proxy.server.once('connect', () => vi.advanceTimersByTime(10_000));
+    expect(await sendThrough()).toEqual(failure('timeout', /through the proxy/));
+    proxy.close();
+    expect(await sendThrough()).toEqual(failure('connect', /to the proxy in HTTPS_PROXY \(ECONNREFUSED/));
+    expect(receiver.connections).toBe(0);
+  });
 });

@@ -38,7 +38,12 @@ export function jsonOf({ body }: Answer): unknown {
 }
 
 export async function exchange({ judge, ...request }: Exchange, { settings, now }: SendContext): Promise<Outcome> {
-  const result = await post({ ...request, allowPrivate: settings.allowPrivateWebhooks, now });
+  const result = await post({
+    ...request,
+    allowPrivate: settings.allowPrivateWebhooks,
+    proxies: settings.proxies,
+    now,
+  });
   if (result.kind === 'unsent') return unsent(result.reason, result.message);
   if (result.kind === 'unanswered') return { ok: false, detail: result.message, retry: true };
   return judge?.(result) ?? byStatus(result);

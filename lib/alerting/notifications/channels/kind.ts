@@ -40,7 +40,7 @@ export type Outcome =
     };
 
 export interface SendContext {
-  settings: Pick<Settings, 'allowPrivateWebhooks' | 'publicUrl'>;
+  settings: Pick<Settings, 'allowPrivateWebhooks' | 'proxies' | 'publicUrl'>;
   /** The channel's signing secret, from `newSigningSecret`. Only a webhook uses it. */
   secret: string | null;
   now: number;

@@ -15,7 +15,7 @@ export const filesIn = (folder: string) =>
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)));
 
-function linkOrCopy(from: string, to: string) {
+export function linkOrCopy(from: string, to: string) {
   mkdirSync(dirname(to), { recursive: true });
   try {
     linkSync(from, to);
@@ -25,9 +25,8 @@ function linkOrCopy(from: string, to: string) {
 }
 
 /** Stands in for the registry, which is slow and moves on: the locked production packages, and no others. */
-function placeDependencies(folder: string) {
+export function placeDependencies(folder: string) {
   const { packages } = JSON.parse(readFileSync(join(ROOT, 'package-lock.json'), 'utf8'));
-  writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies: packages[''].dependencies }));
   for (const [path, { dev, optional, devOptional, link, bin = {} }] of Object.entries<Record<string, unknown>>(
     packages,
   )) {
@@ -50,6 +49,8 @@ export async function installPackage(folder: string) {
     run(cwd, 'npm', ...args, '--offline', '--no-update-notifier', `--cache=${join(folder, 'npm-cache')}`);
   const { stdout } = await npm(ROOT, 'pack', `--pack-destination=${folder}`);
   const tarball = stdout.trim().split('\n').at(-1);
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies }));
   placeDependencies(folder);
   await npm(folder, 'install', `./${tarball}`, '--omit=optional', '--no-audit', '--no-fund');
 }

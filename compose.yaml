@@ -23,7 +23,13 @@ services:
       # Holds the encryption key, unless .env sets ROLLCALL_ENCRYPTION_KEY.
       - data:/data
     healthcheck:
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:' + process.env.PORT + '/api/ready').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+      test:
+        [
+          CMD,
+          node,
+          -e,
+          "fetch('http://127.0.0.1:' + process.env.PORT + '/api/ready').then((reply) => process.exit(reply.ok ? 0 : 1))",
+        ]
       interval: 15s
       timeout: 10s
       start_period: 60s

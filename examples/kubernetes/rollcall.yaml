@@ -65,7 +65,7 @@ spec:
           lifecycle:
             # Requests still arrive while the Service drops the pod.
             preStop:
-              exec: { command: [sleep, '5'] }
+              exec: { command: [sleep, "5"] }
           resources:
             requests: { cpu: 500m, memory: 1Gi }
             limits: { memory: 2Gi }

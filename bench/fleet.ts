@@ -17,7 +17,7 @@ function signal(event: string, agent: number, time: number): Fields {
     time,
     workspace_id: `ws-${agent % WORKSPACES}`,
     agent_id: `agent-${agent}`,
-    instance_id: instances[agent],
+    instance_id: instances[agent % AGENTS],
     generation: 1,
     interval_ms: 3_600_000,
     host: `host-${agent % 500}`,
@@ -26,8 +26,10 @@ function signal(event: string, agent: number, time: number): Fields {
 }
 
 /** Each call is the next agent's turn. */
-export function heartbeat(): Fields {
-  const beat = signal('heartbeat', turn++ % AGENTS, Date.now());
+export const heartbeat = (): Fields => heartbeatOf(turn++ % AGENTS);
+
+export function heartbeatOf(agent: number): Fields {
+  const beat = signal('heartbeat', agent, Date.now());
   beat.ok = true;
   beat.no_progress_ms = pick(5000);
   beat.latency_ms = 20 + pick(90);

@@ -23,10 +23,18 @@ CREATE TABLE "pack_queue" (
 );
 --> statement-breakpoint
 CREATE INDEX "pack_queue_in_order" ON "pack_queue" USING btree ("hour","block");--> statement-breakpoint
--- A row for each signal, even where one like it waits: the job may be removing that one, and cannot yet see this signal.
+-- A row for each transaction, even where one like it waits: the job may be removing that one, and cannot yet see this signal.
 CREATE FUNCTION queue_for_packing() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+	hour bigint := NEW.time - NEW.time % 3600000;
+	block int := NEW.agent / 32;
+	mark text := format('(%s %s)', hour, block);
+	queued text := coalesce(current_setting('rollcall.queued', true), '');
 BEGIN
-	INSERT INTO pack_queue (hour, block) VALUES (NEW.time - NEW.time % 3600000, NEW.agent / 32);
+	IF strpos(queued, mark) = 0 THEN
+		INSERT INTO pack_queue VALUES (hour, block);
+		PERFORM set_config('rollcall.queued', right(queued, 2000) || mark, true);
+	END IF;
 	RETURN NULL;
 END
 $$;

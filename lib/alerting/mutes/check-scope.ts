@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, hasRows, row } from '@/db/sql';
-import { workspacesOf } from '@/lib/analysis/search/read-facets';
+import { workspacesOf } from '@/lib/analysis/search/known-values';
 import { invalidField } from '@/lib/core/api/problem';
 import { muteFits } from './covers';
 import type { MutePreview, MuteScope } from './replies';

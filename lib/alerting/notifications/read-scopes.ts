@@ -2,7 +2,8 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, rows } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
-import { readFacets, workspacesOf } from '@/lib/analysis/search/read-facets';
+import { workspacesOf } from '@/lib/analysis/search/known-values';
+import { readFacets } from '@/lib/analysis/search/read-facets';
 import type { Scopes } from './replies';
 
 const workspaceRow = z.object({ workspace_id: z.string(), agents: z.number() });

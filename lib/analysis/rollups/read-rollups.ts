@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
 import { all, array, type Columns, type Db, equals, rows, unnest } from '@/db/sql';
@@ -14,6 +14,8 @@ export interface RollupQuery {
   /** Ascending times. Slot n runs from edge n to edge n + 1. */
   edges: readonly number[];
   workspace_id?: string;
+  /** With `by: 'workspace_id'`: only these. */
+  workspaces?: readonly string[];
   release?: string;
   /** Not for `named`. */
   service?: string;
@@ -38,10 +40,20 @@ const PIECE: Columns<Piece> = {
 };
 
 /** Exact counts for each slot: from rollups where they fit, and from raw events at the edges. */
-export async function readRollups(
+export async function readRollups(db: Db, query: RollupQuery): Promise<RollupRow[]> {
+  return rows(
+    db,
+    rollupRow,
+    sql`select width_bucket(time, (select ${array(query.edges, 'bigint')})) - 1 as slot, apart as "by", metric, key, sum(count)::bigint as count
+        from ${await countsOf(db, query)} counted group by 1, 2, 3, 4 having sum(count) > 0`,
+  );
+}
+
+/** What `readRollups` adds up, as a table of `time`, `apart`, `metric`, `key` and `count`. A count may be negative. */
+export async function countsOf(
   db: Db,
-  { env, metrics, edges, workspace_id, release, service, by }: RollupQuery,
-): Promise<RollupRow[]> {
+  { env, metrics, edges, workspace_id, workspaces, release, service, by }: RollupQuery,
+): Promise<SQL> {
   const [rawFrom, resolutions] = [
     await readHorizon(db, 'events'),
     resolutionsOf(metrics.includes('named') ? 'named' : 'operation'),
@@ -60,31 +72,26 @@ export async function readRollups(
     by === 'workspace_id' && workspace_id === undefined
       ? sql`workspace_id <> ${ALL_WORKSPACES}`
       : sql`workspace_id = ${workspace_id ?? ALL_WORKSPACES}`;
-  return rows(
-    db,
-    rollupRow,
-    sql`select width_bucket(time, (select ${array(edges, 'bigint')})) - 1 as slot, apart as "by", metric, key, sum(count)::bigint as count
-        from (
-          select t.start as time, ${apart} as apart, t.metric, t.key, t.count
-          from ${unnest(
-            'piece',
-            pieces.filter(({ resolution }) => resolution > 0),
-            PIECE,
-          )}
-          cross join lateral (
-            select * from rollups
-            where env = ${env} and metric = any(${wanted}) and resolution = piece.resolution
-              and ${inScope} and start >= piece.first and start < piece.beyond
-              and ${all(equals(sql`release`, release), equals(sql`service`, service))}
-            offset 0
-          ) t
-          union all
-          select least(time, ${end - 1}), ${apart}, split_part(rollup, ':', 1), substr(rollup, strpos(rollup, ':') + 1),
-            case when time < ${end} then 1 else -1 end
-          from events cross join unnest(rollup_keys) as rollup
-          where env = ${env} and (${sql.join([sql`false`, ...raw], sql` or `)}) and split_part(rollup, ':', 1) = any(${wanted})
-            and ${all(equals(sql`workspace_id`, workspace_id), equals(sql`release`, release), inService(EVENT_SERVICE, service))}
-        ) counted
-        group by 1, 2, 3, 4 having sum(count) > 0`,
-  );
+  const listed = workspaces && sql`workspace_id = any(${array(workspaces, 'text')})`;
+  return sql`(
+    select t.start as time, ${apart} as apart, t.metric, t.key, t.count
+    from ${unnest(
+      'piece',
+      pieces.filter(({ resolution }) => resolution > 0),
+      PIECE,
+    )}
+    cross join lateral (
+      select * from rollups
+      where env = ${env} and metric = any(${wanted}) and resolution = piece.resolution
+        and ${inScope} and start >= piece.first and start < piece.beyond
+        and ${all(listed, equals(sql`release`, release), equals(sql`service`, service))}
+      offset 0
+    ) t
+    union all
+    select least(time, ${end - 1}), ${apart}, split_part(rollup, ':', 1), substr(rollup, strpos(rollup, ':') + 1),
+      case when time < ${end} then 1 else -1 end
+    from events cross join unnest(rollup_keys) as rollup
+    where env = ${env} and (${sql.join([sql`false`, ...raw], sql` or `)}) and split_part(rollup, ':', 1) = any(${wanted})
+      and ${all(listed, equals(sql`workspace_id`, workspace_id), equals(sql`release`, release), inService(EVENT_SERVICE, service))}
+  )`;
 }

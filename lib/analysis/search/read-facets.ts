@@ -1,31 +1,11 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { type Db, row } from '@/db/sql';
 import { type Facets, facets } from '@/lib/agents/liveness/replies';
-import type { Metric } from '@/lib/analysis/rollups/keys';
-import { DAY } from '@/lib/core/time';
-
-const MAX_VALUES = 1000;
+import { firstValues, firstWorkspacesOf, MAX_VALUES } from './known-values';
 
 const distinct = (values: SQL): SQL =>
   sql`(select coalesce(json_agg(value), '[]') from (
         select distinct value from (${values}) v(value) where value <> '' order by 1 limit ${MAX_VALUES}) d)`;
-
-/** The values of a column, by hopping along an index from one to the next rather than reading every row. */
-function hops(name: string, table: string, condition: SQL = sql`true`): SQL {
-  const [column, from] = [sql.identifier(name), sql.identifier(table)];
-  const after = (value: SQL): SQL =>
-    sql`(select ${column} from ${from} where ${condition} and ${column} > ${value} order by 1 limit 1)`;
-  return sql`(with recursive hop(value) as (
-      select ${after(sql`''`)} union all select ${after(sql`hop.value`)} from hop where value is not null)
-    select value as ${column} from hop where value is not null)`;
-}
-
-/** Every `workspace_id` known, with repeats. */
-export function workspacesOf(env: string): SQL {
-  const counted = (metric: Metric): SQL =>
-    hops('workspace_id', 'rollups', sql`env = ${env} and metric = ${metric} and resolution = ${DAY}`);
-  return sql`${hops('workspace_id', 'agents', sql`env = ${env}`)} union all ${counted('operation')} union all ${counted('session_open')}`;
-}
 
 const facetsRow = facets.omit({ has_data: true });
 
@@ -35,9 +15,9 @@ export async function readFacets(db: Db, env: string, visible: (env: string) => 
     db,
     facetsRow,
     sql`select
-      ${distinct(sql`${hops('env', 'agents')} union all ${hops('env', 'rollups')}
+      ${distinct(sql`${firstValues('env', sql`agents where true`)} union all ${firstValues('env', sql`rollups where true`)}
         union all select env from senders union all select env from keys where revoked_at is null`)} as environments,
-      ${distinct(workspacesOf(env))} as workspaces,
+      ${distinct(firstWorkspacesOf(env))} as workspaces,
       ${distinct(sql`select release from releases where env = ${env}`)} as releases,
       ${distinct(sql`select host from agents where env = ${env}`)} as hosts,
       ${distinct(sql`select service from agents where env = ${env}`)} as services,

@@ -4,7 +4,7 @@ import { contains, type Db, rows } from '@/db/sql';
 import { agentsAt } from '@/lib/agents/liveness/agent-view';
 import { STATES } from '@/lib/agents/liveness/states';
 import { findOperations } from '@/lib/analysis/operations/find-operations';
-import { workspacesOf } from './read-facets';
+import { workspacesOf } from './known-values';
 import type { SearchResults } from './replies';
 import { unquote } from './unquote';
 

@@ -1,7 +1,7 @@
 import { countWith, nameDown } from '@/lib/agents/liveness/states';
 import { FAULTS } from '@/lib/analysis/classify/vocabulary';
 import { sum } from '@/lib/core/collections';
-import type { Evidence, Judgement, Reason, Workspace } from './replies';
+import type { Evidence, Judgement, Reason } from './replies';
 import { type ReasonKind, STATUSES, type Status } from './vocabulary';
 
 const DEGRADED_SHARE = 0.01;
@@ -19,7 +19,17 @@ const figure = (count: number): string => count.toLocaleString('en-US');
 const some = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 const place = ({ status }: { status: Status }): number => STATUSES.indexOf(status);
 
-const offlineOf = ({ agents }: Evidence): number => countWith(agents, 'down');
+/** As much of the evidence as decides a status. */
+export interface Facts extends Pick<Evidence, 'agents' | 'unsteady' | 'target' | 'short_pools' | 'needs'> {
+  operations: number;
+  faults: number;
+  exhausted: number;
+  recovered: number;
+  /** How many of the exhausted opens are also among the faults. */
+  paired: number;
+}
+
+const offlineOf = ({ agents }: Facts): number => countWith(agents, 'down');
 export const faultsOf = ({ classes }: Evidence): number => sum(FAULTS, (kind) => classes[kind]);
 
 function statusOfFailures(failures: number, tries: number): Status {
@@ -27,35 +37,31 @@ function statusOfFailures(failures: number, tries: number): Status {
   return failures / tries >= DEGRADED_SHARE ? 'degraded' : 'healthy';
 }
 
-function statusOfAgents(evidence: Evidence): Status {
-  const { agents, target } = evidence;
+function statusOfAgents(facts: Facts): Status {
+  const { agents, target } = facts;
   // Rounded, because 100 - 99.8 is a little over 0.2.
   const limit = Math.min(MAX_FAILING_PERCENT, Number((FAILING_BURN_RATE * (100 - target)).toFixed(6)));
-  const isOver = 100 * offlineOf(evidence) >= limit * countWith(agents, 'expected');
+  const isOver = 100 * offlineOf(facts) >= limit * countWith(agents, 'expected');
   return isOver && countWith(agents, 'pages') > 0 ? 'failing' : 'degraded';
 }
 
-/**
- * A workspace is as bad as its worst reason. Nothing is weighed against anything else.
- * `paired` is how many of its exhausted opens are also among its faults.
- */
-export function judge(evidence: Evidence, paired: number): Judgement {
-  const { agents, unsteady, short_pools, needs, operations, target } = evidence;
-  const { exhausted, recovered } = evidence.session_opens;
-  const [offline, faults] = [offlineOf(evidence), faultsOf(evidence)];
+/** A workspace is as bad as its worst reason. Nothing is weighed against anything else. */
+export function judge(facts: Facts): Judgement {
+  const { agents, unsteady, short_pools, needs, operations, faults, exhausted, recovered, paired, target } = facts;
+  const offline = offlineOf(facts);
   const expected = some(countWith(agents, 'expected'), 'agent');
   const failures = faults + exhausted - Math.min(paired, faults, exhausted);
-  const byFailures = statusOfFailures(failures, operations.total + failures - faults);
+  const byFailures = statusOfFailures(failures, operations + failures - faults);
 
   const reasons: Reason[] = [];
   const note = (count: number, kind: ReasonKind, status: Status, text: string): void => {
     if (count > 0) reasons.push({ kind, status, text });
   };
   const against = target === DEFAULT_TARGET ? '' : `, against a target of ${target}%`;
-  note(offline, 'offline', statusOfAgents(evidence), `${figure(offline)} of ${expected} ${nameDown(agents)}${against}`);
+  note(offline, 'offline', statusOfAgents(facts), `${figure(offline)} of ${expected} ${nameDown(agents)}${against}`);
   note(short_pools, 'short_pools', 'failing', `${some(short_pools, 'pool')} with too few agents online`);
   note(needs, 'needs', 'degraded', `${some(needs, 'item')} ${needs === 1 ? 'needs' : 'need'} a person`);
-  note(faults, 'faults', byFailures, `${figure(faults)} of ${some(operations.total, 'operation')} failed`);
+  note(faults, 'faults', byFailures, `${figure(faults)} of ${some(operations, 'operation')} failed`);
   note(exhausted, 'exhausted', byFailures, `${some(exhausted, 'session open')} exhausted`);
   note(unsteady, 'unsteady', 'degraded', `${some(unsteady, 'agent')} online but unstable`);
   note(agents.unknown, 'unobserved', 'unknown', `${figure(agents.unknown)} of ${expected} not observed`);
@@ -63,12 +69,7 @@ export function judge(evidence: Evidence, paired: number): Judgement {
   if (reasons.every(({ status }) => status === 'healthy')) {
     note(agents.online, 'online', 'healthy', `${some(agents.online, 'agent')} online`);
     if (faults === 0)
-      note(
-        operations.total,
-        'operations',
-        'healthy',
-        `No server-side failures in ${some(operations.total, 'operation')}`,
-      );
+      note(operations, 'operations', 'healthy', `No server-side failures in ${some(operations, 'operation')}`);
   }
   if (reasons.length === 0) note(recovered, 'opens', 'healthy', `${some(recovered, 'retried session open')} recovered`);
   if (reasons.length === 0) note(1, 'no_evidence', 'unknown', 'No agent is running, and no operation was reported');
@@ -77,9 +78,14 @@ export function judge(evidence: Evidence, paired: number): Judgement {
   return { status: reasons[0]?.status ?? 'unknown', reasons, failures };
 }
 
-export const worstFirst = (a: Workspace, b: Workspace): number =>
+/** Workspaces with the same facts. There can be tens of thousands, and they are judged once. */
+export interface Alike extends Judgement {
+  facts: Facts;
+  ids: string[];
+}
+
+export const worstFirst = (a: Alike, b: Alike): number =>
   place(a) - place(b) ||
-  offlineOf(b) - offlineOf(a) ||
-  b.needs - a.needs ||
-  b.failures - a.failures ||
-  (a.workspace_id < b.workspace_id ? -1 : 1);
+  offlineOf(b.facts) - offlineOf(a.facts) ||
+  b.facts.needs - a.facts.needs ||
+  b.failures - a.failures;

@@ -8,6 +8,7 @@ import { readRollups } from '@/lib/analysis/rollups/read-rollups';
 import { Problem } from '@/lib/core/api/problem';
 import { name, resolveRange } from '@/lib/core/api/queries';
 import { iso } from '@/lib/core/time';
+import { judgeWorkspaces } from './judge-workspaces';
 import { durationsOf, namedFigures } from './named-figures';
 import { readWorkspaces } from './read-workspaces';
 import type { WorkspaceDetail } from './replies';
@@ -29,7 +30,9 @@ export async function readWorkspace(
 ): Promise<WorkspaceDetail> {
   const { workspace_id, release } = query;
   const { from, to } = resolveRange(query, now);
-  const [workspace] = await readWorkspaces(db, { env, workspace_id, release, from, to }, now);
+  const scope = { env, workspace_id, release, from, to };
+  const [known] = await judgeWorkspaces(db, scope, now);
+  const [workspace] = await readWorkspaces(db, scope, known ? [{ id: workspace_id, facts: known.facts }] : []);
   if (!workspace) throw new Problem(404, `No workspace with that id is known in ${env}.`);
 
   const [rollups, documents, horizon, faults, others] = await Promise.all([

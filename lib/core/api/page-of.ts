@@ -20,11 +20,16 @@ export function pageOf<Row>(
   const [read, marks = '', after = ''] = CURSOR.exec(cursor ?? '') ?? [];
   if (cursor !== undefined && !read) throw badCursor();
   const given = new Set(marks.match(new RegExp(`.{${MARK}}`, 'g')));
-  const left = ranked
-    .map((row) => ({ row, place: hash('sha256', idOf(row), 'base64url').slice(0, PLACE) }))
-    .filter(({ place }) => place > after && !given.has(place.slice(0, MARK)));
+  const room = Math.min(limit, MOST_RANKED - marks.length / MARK);
+  const left: { row: Row; place: string }[] = [];
+  for (const row of ranked) {
+    const place = hash('sha256', idOf(row), 'base64url').slice(0, PLACE);
+    if (place > after && !given.has(place.slice(0, MARK))) left.push({ row, place });
+    // While the cursor has room, the rest need not be hashed.
+    if (room === limit && left.length > limit) break;
+  }
 
-  const named = left.splice(0, Math.min(limit, MOST_RANKED - marks.length / MARK));
+  const named = left.splice(0, room);
   const others = left.sort((a, b) => (a.place < b.place ? -1 : 1)).splice(0, limit - named.length);
   const last = others.at(-1);
   const next = marks + named.map(({ place }) => place.slice(0, MARK)).join('') + (last ? `.${last.place}` : '');

@@ -24,6 +24,7 @@ import { checkBackup, restore } from '@/lib/server/backup/restore';
 import { pathOf } from '@/lib/web/receive';
 import { type Driver, describeDrivers, freshPlace, scratchFolder } from '@/tests/support/databases';
 import { beat } from '@/tests/support/fleet';
+import { packAll } from '@/tests/support/packing';
 import { rows } from '@/tests/support/rows';
 import { contentsOf, fillEveryTable, HISTORY } from './contents';
 
@@ -39,7 +40,7 @@ async function openForTest(place: Place): Promise<Db> {
 const mainReads = async (db: Db, env: string, now: number) => ({
   agents: await listAgents(db, env, agentsQuery.parse({}), now),
   outages: await listOutages(db, env, outagesQuery.parse({}), now),
-  events: await listEvents(db, env, eventsQuery.parse({}), now),
+  events: await listEvents(db, env, eventsQuery.parse({ from: '2026-01-01T00:00:00Z' }), now),
   recovery: await readRecovery(db, env, recoveryQuery.parse({}), now),
 });
 
@@ -92,6 +93,10 @@ describeDrivers('a backup', (driver) => {
     expect(await mainReads(db, fleet.env, fleet.now())).toEqual(before);
     await expect(load(db, file)).rejects.toThrow('the database already contains data');
     expect(await contentsOf(db)).toEqual(saved);
+
+    await packAll({ ...fleet, db });
+    expect(await rows(db, sql`select from signals_2026_03_09`)).toEqual([]);
+    expect((await mainReads(db, fleet.env, fleet.now())).events).toEqual(before.events);
 
     const time = fleet.now() + HOUR;
     await observe(db, time);

@@ -2,8 +2,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sql } from 'drizzle-orm';
-import type { Db } from '@/db/sql';
+import { getTableColumns, sql } from 'drizzle-orm';
+import type { PgTable } from 'drizzle-orm/pg-core';
+import { openUnmigrated, type Place } from '@/db/open';
+import { events, signals } from '@/db/schema/events';
 import type { IncidentList } from '@/lib/alerting/incidents/replies';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import type { Fields } from '@/lib/core/text/clean';
@@ -24,16 +26,22 @@ const FILTERS = ['', 'agent_id=agent-7', 'outcome=exhausted', 'class=defect', 'r
 const HEAVY = [ABSENT, 'events?release=0.0', 'search?q=agent', 'workspaces', 'recovery'];
 
 /** Ten events for each agent: 8 heartbeats, and 2 from Workers. Most are copies, since only their number matters. */
-async function fill(db: Db, agents: number): Promise<void> {
-  await store(db, agents, heartbeatOf);
-  await store(db, agents / 10, () => workerEvent());
-  const earlier = sql`greatest(time - n * 30000, time - time % ${DAY})`;
-  await db.execute(sql`insert into signals (time, digest, profile, agent, heartbeat, rest)
-    select ${earlier}, digest + n, profile, agent, heartbeat, rest from signals, generate_series(1, 7) n order by 1`);
-  await db.execute(sql`insert into events
-    select (jsonb_populate_record(e, jsonb_build_object('time', ${earlier}, 'digest', digest + n))).*
-    from events e, generate_series(1, 19) n order by 1`);
-  await db.execute(sql`analyze`);
+async function fill(place: Place, agents: number): Promise<void> {
+  await withDatabase(place, async (db) => {
+    await store(db, agents, heartbeatOf);
+    await store(db, agents / 10, () => workerEvent());
+  });
+  const { db, close } = await openUnmigrated(place);
+  const copy = (table: PgTable, times: number): Promise<unknown> => {
+    const others = Object.values(getTableColumns(table)).filter(({ name }) => name !== 'time' && name !== 'digest');
+    const columns = sql.raw(others.map(({ name }) => name).join());
+    return db.execute(sql`insert into ${table} (time, digest, ${columns})
+      select greatest(time - n * 30000, time - time % ${DAY}), digest + n, ${columns}
+      from ${table}, generate_series(1, ${times}::int) n order by 1`);
+  };
+  await copy(signals, 7);
+  await copy(events, 19);
+  await db.execute(sql`vacuum analyze`).finally(close);
 }
 
 /** The status, once the whole reply has come. */
@@ -131,7 +139,7 @@ async function benchIncident(server: Rollcall, agents: number): Promise<void> {
 }
 
 async function benchLargeFleet(databaseUrl: string, agents: number): Promise<void> {
-  await withDatabase({ databaseUrl, dataDir: '' }, (db) => fill(db, agents));
+  await fill({ databaseUrl, dataDir: '' }, agents);
   const env = { ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' };
   const measure = async (server: Rollcall): Promise<void> => {
     // A pool's members would be away, and page nobody.
@@ -157,7 +165,7 @@ async function benchEmbeddedSearch(agents: number): Promise<void> {
     row('embedded: one search', ...(await besideHeartbeats(server, agents, () => searchAll(server, ABSENT))));
   };
   try {
-    await withDatabase({ dataDir }, (db) => fill(db, agents));
+    await fill({ dataDir }, agents);
     await withServer('', measure, { env: { ROLLCALL_DATA_DIR: dataDir }, groups: false });
   } finally {
     rmSync(dataDir, { recursive: true, force: true });

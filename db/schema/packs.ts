@@ -2,7 +2,7 @@ import { bigserial, boolean, index, integer, pgTable, primaryKey, smallint, text
 import { int8 } from '../columns';
 
 /**
- * The signals of past days. A row holds up to 200, of one hour and one block of 32 agents, oldest first, and never changes.
+ * The signals of past days. A row holds up to 240, of one hour and one block of 32 agents, oldest first, and never changes.
  * Partitioned by day on `hour`.
  */
 export const packs = pgTable(

@@ -5,8 +5,8 @@ import { DAY, floorTo, HOUR, MINUTE } from '@/lib/core/time';
 
 /** Stored, and known to the SQL function `queue_for_packing`. */
 export const AGENTS_A_BLOCK = 32;
-/** With more, PostgreSQL would move `offsets` out of the row. */
-export const SIGNALS_A_PACK = 200;
+/** So many that `digests` and `uuids` fill the chunks in which PostgreSQL stores long values. */
+export const SIGNALS_A_PACK = 240;
 /** A packed signal that lies this near to the time it was sent with needs no row in `identities`. */
 export const NEAR_MS = MINUTE;
 

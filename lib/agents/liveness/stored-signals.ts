@@ -23,6 +23,10 @@ export const readSignal = (row: SignalRow, name: Omit<AgentName, 'env'>): Signal
 const agentSignalRow = signalRow.extend({ agent: z.number(), is_packed: z.boolean() });
 type AgentSignalRow = z.infer<typeof agentSignalRow>;
 
+/** Sorted before they are opened, so that a read opens no more than it needs. */
+const inOrder = (condition: SQL, direction: 'asc' | 'desc'): SQL =>
+  sql`(select * from packs where ${condition} order by hour ${sql.raw(direction)} offset 0) packs`;
+
 /** From one end of each agent's range: at least `limit` signals if there are as many, and none left out between. */
 async function readSignals(
   db: Db,
@@ -42,9 +46,10 @@ async function readSignals(
           (select agent, time, digest, profile, rest, false as is_packed from signals
            where agent = c.agent and time between c.since and c.until and time >= ${earliest} order by time ${first})
           union all
-          (select agent, time, digest, profile, rest, true from packs cross join lateral ${UNPACKED.whole} u
-           where ${packsOf(sql`c.agent`, sql`c.since`, sql`c.until`)} and hour > ${earliest - HOUR}
-             and agent = c.agent and time between c.since and c.until order by hour ${first})
+          (select agent, time, digest, profile, rest, true
+           from ${inOrder(sql`${packsOf(sql`c.agent`, sql`c.since`, sql`c.until`)} and hour > ${earliest - HOUR}`, direction)}
+           cross join lateral ${UNPACKED.whole} u
+           where agent = c.agent and time between c.since and c.until order by hour ${first})
         ) s ${WITH_PROFILE}`,
   );
   const sign = direction === 'asc' ? 1 : -1;
@@ -80,13 +85,13 @@ export async function readSignalsBefore(db: Db, agent: number, before: number, l
 
 /** The time of an agent's first or last signal from `from` to `to`, both included, or null. */
 export function signalTime(which: 'first' | 'last', agent: SQL, from: SQL, to: SQL): SQL {
-  const words = which === 'first' ? ['min', 'least', 'asc'] : ['max', 'greatest', 'desc'];
-  const [pick, either, direction] = words.map((word) => sql.raw(word));
+  const [pick, either] = which === 'first' ? [sql`min`, sql`least`] : [sql`max`, sql`greatest`];
+  const direction = which === 'first' ? 'asc' : 'desc';
   const fits = sql`s.agent = ${agent} and s.time between ${from} and ${to}`;
   return sql`${either}((select ${pick}(time) from signals s where ${fits}),
     (select ${pick}(time) from (
-      select time from packs cross join lateral ${UNPACKED.times} s where ${packsOf(agent, from, to)} and ${fits}
-      order by hour ${direction} fetch first row with ties) nearest))`;
+      select time from ${inOrder(packsOf(agent, from, to), direction)} cross join lateral ${UNPACKED.times} s where ${fits}
+      order by hour ${sql.raw(direction)} fetch first row with ties) nearest))`;
 }
 
 /** A table of the `time`, `agent`, `digest` and `profile` of all signals of an array of agents. */

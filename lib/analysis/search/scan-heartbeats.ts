@@ -50,7 +50,7 @@ export async function* scanHeartbeats(request: Request): Scan {
       // The newest rows often fill the page, and then no sieve is needed.
       if (!isFirst) sieve ??= await makeSieve(request, day);
       if (sieve?.agents?.length === 0) break;
-      to = yield* scanWindow(request, { from, to }, sieve ?? {}, pace);
+      to = yield* scanWindow(request, { from, to }, sieve, pace);
     }
     if (day < span.to) yield { found: [], reached: from };
     if (day <= span.from) return;
@@ -87,11 +87,12 @@ const packRow = z.object({ id: z.number(), newest: z.number() });
 async function* scanWindow(
   request: Request,
   range: Range,
-  sieve: Sieve,
+  made: Sieve | undefined,
   pace: Pace,
 ): AsyncGenerator<{ found: Found[]; reached: number }, number> {
   const { db } = request;
   const { to } = range;
+  const sieve = made ?? {};
   const day = floorTo(range.from, DAY);
   const agents = sieve.agents && array(sieve.agents, 'int');
   const ofDay = sql`hour >= ${day} and hour < ${to}`;
@@ -130,8 +131,10 @@ async function* scanWindow(
       where hour >= ${day} and hour < ${day + DAY} and id = any(${array(ids, 'bigint')}))`;
     const found = await pace.measure(findAmong(request, signals, window, sieve));
     yield { found: found.filter(({ time, digest }) => !seen.has(`${time}:${digest}`)), reached: reached() };
+    // Without a sieve, each row costs a join.
+    if (!made) break;
   }
-  return window.from;
+  return reached();
 }
 
 const heartbeatRow = signalRow.extend({ workspace_id: z.string(), agent_id: z.string() });

@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, contains, type Db, equals, rows } from '@/db/sql';
+import { all, contains, type Db, equals, row, rows } from '@/db/sql';
 import { type Scope as AgentScope, agentInScope, groupInScope, isScoped } from '@/lib/agents/group-rules/scope';
 import { agentsAt, hasTrait } from '@/lib/agents/liveness/agent-view';
 import { findShortPools } from '@/lib/agents/liveness/pools';
@@ -34,11 +34,14 @@ const isNamed = ({ workspace_id, q }: Scope): SQL =>
 /** Every workspace in scope, judged, in no order. One that was quiet in the range is among them. */
 export async function judgeWorkspaces(db: Db, scope: Scope, now: number): Promise<Alike[]> {
   const judged = await agentsAt(db, now);
-  const [pools, agents, counted] = await Promise.all([
+  const [active, known, pools, agents] = await Promise.all([
+    countEvents(db, scope),
+    readKnown(db, scope),
     findShortPools(db, judged, groupInScope(scope.env, scope), now),
     countAgents(db, judged, scope),
-    countEvents(db, scope),
   ]);
+  for (const { ids } of active) for (const id of ids) known.delete(id);
+  const counted = [...active, { needs: 0, operations: 0, faults: 0, exhausted: 0, recovered: 0, ids: [...known] }];
   const poolsOf = groupBy(
     pools.flatMap(({ workspaces }) => workspaces),
     (id) => id,
@@ -89,6 +92,18 @@ function agentFacts(agents: AgentCount[] = []): Pick<Facts, 'target' | 'agents' 
   };
 }
 
+const knownRow = z.object({ ids: z.array(z.string()).nullable() });
+
+async function readKnown(db: Db, scope: Scope): Promise<Set<string>> {
+  const known = workspacesOf(scope.env, scope.workspace_id);
+  const { ids } = await row(
+    db,
+    knownRow,
+    sql`select json_agg(workspace_id) as ids from (select distinct workspace_id from (${known}) seen where ${isNamed(scope)}) known`,
+  );
+  return new Set(ids);
+}
+
 const countsRow = z.object({
   needs: z.number(),
   operations: z.number(),
@@ -100,7 +115,7 @@ const countsRow = z.object({
 
 /** One row for all the workspaces that have the same counts. Sums of floats are exact here, and much the quickest. */
 async function countEvents(db: Db, scope: Scope): Promise<z.infer<typeof countsRow>[]> {
-  const { env, workspace_id } = scope;
+  const { env } = scope;
   const total = (metric: Metric | 'needs', ...starts: string[]): SQL => {
     const keys = starts.map((start) => sql`starts_with(key, ${`${start}:`})`);
     const counts = all(sql`metric = ${metric}`, starts.length > 0 ? sql.join(keys, sql` or `) : undefined);
@@ -116,8 +131,7 @@ async function countEvents(db: Db, scope: Scope): Promise<z.infer<typeof countsR
             ${total('session_open', 'recovered')} as recovered
           from (
             select apart as workspace_id, metric, key, count from ${await countsOf(db, rollupsOf(scope))} counted
-            union all select workspace_id, 'needs', null, 1 from needs where env = ${env} and ${IS_OPEN}
-            union all select workspace_id, null, null, 0 from (${workspacesOf(env, workspace_id)}) seen) known
+            union all select workspace_id, 'needs', null, 1 from needs where env = ${env} and ${IS_OPEN}) counts
           where workspace_id <> ${ALL_WORKSPACES} and ${isNamed(scope)} group by 1) each
         group by 1, 2, 3, 4, 5`,
   );

@@ -55,7 +55,9 @@ export const HEARTBEATS: Source = {
 /** A condition on `agents a` and `profiles p`. */
 export function profileHolds(term: string): SQL {
   const field = (name: string): SQL => (name === 'latency_ms' ? sql`null::json` : HEARTBEATS.field(name));
-  return matchesEvent({ ...HEARTBEATS, text: PROFILE_TEXT, field }, { q: term });
+  // Spelling the names as JSON is most of the cost, and matters only to a term that JSON would escape.
+  const text = /["\\\p{Cc}]/u.test(term) ? PROFILE_TEXT : sql`a.workspace_id || '"' || a.agent_id || p.fields`;
+  return matchesEvent({ ...HEARTBEATS, text, field }, { q: term });
 }
 
 /** A condition on `signals s`. */

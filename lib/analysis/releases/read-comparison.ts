@@ -5,7 +5,7 @@ import { readObserved, spansWithin } from '@/lib/agents/liveness/observe';
 import type { Ending } from '@/lib/agents/liveness/vocabulary';
 import { readGroups } from '@/lib/analysis/failures/group-rows';
 import { QUARTER } from '@/lib/analysis/rollups/resolutions';
-import { bucketing, name, range, resolveRange } from '@/lib/core/api/queries';
+import { exportZone, name, range, resolveRange } from '@/lib/core/api/queries';
 import { sum } from '@/lib/core/collections';
 import { floorTo, iso } from '@/lib/core/time';
 import { NO_SERVICE } from '@/lib/events/service';
@@ -25,7 +25,7 @@ export const comparisonQuery = z.object({
   a: name.optional(),
   b: name.optional(),
   workspace_id: name.optional(),
-  tz: bucketing.tz.describe('The IANA zone of the times in an export.'),
+  ...exportZone,
   format: z.enum(['json', 'csv', 'markdown']).default('json'),
 });
 type Query = z.infer<typeof comparisonQuery>;

@@ -17,9 +17,9 @@ export const GET = route(
   },
   async ({ db, env, query, now }) => {
     const reply = await readComparison(db, env, query, now);
-    if (query.format === 'csv') return comparisonCsv(reply);
+    if (query.format === 'csv') return comparisonCsv(reply, query.tz);
     return query.format === 'markdown'
-      ? new Response(comparisonMarkdown(reply, query.tz), { headers: MARKDOWN })
+      ? new Response(comparisonMarkdown(reply, query.tz ?? 'UTC'), { headers: MARKDOWN })
       : reply;
   },
 );

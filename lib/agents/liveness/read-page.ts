@@ -5,7 +5,7 @@ import { type AgentRow, agentColumns, agentRow, hasFlag, RANK_TIME_BITS, rankOf 
 import { STATE_TRAITS, STATES, type State } from './states';
 import { DOUBTFUL_FLAGS, FLAGS, type Flag } from './vocabulary';
 
-export const ORDER = sql`state_order, healthy, state_since, id`;
+const ORDER = sql`state_order, healthy, state_since, id`;
 /** Agents whose ids differ only in so many low bits are one block. */
 const BLOCK_BITS = sql.raw('6');
 

@@ -225,3 +225,16 @@ test('older pages follow on with no row lost or repeated, on a phone too', async
   await expect(page.getByText('122 events in total.')).toBeVisible();
   await expectFits(page);
 });
+
+test('a search that pauses does not say that nothing matches, and goes on when asked', async () => {
+  // Only a very large search pauses by itself.
+  const paused = { events: [], next_cursor: `${Date.now()}_-1`, searched_to: new Date().toISOString() };
+  await page.route(/api\/v1\/events\?(?!.*cursor)/, (route) => route.fulfill({ json: paused }));
+  await visit('/events?q=pointer');
+  await expect(page.getByText('Earlier events are not searched yet')).toBeVisible();
+  await expect(page.getByText('No events match')).toBeHidden();
+  await expectNoViolations(page);
+  await button('Search further back').click();
+  await expect(eventRows()).toHaveText([/under the pointer/]);
+  await page.unrouteAll();
+});

@@ -15,7 +15,7 @@ export async function serve(handle: (request: Received) => Reply) {
   const faults: (Reply | null)[] = [];
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
-    const received = { path: request.url, headers: request.headers, body };
+    const received = { path: request.url ?? '', headers: request.headers, body };
     requests.push(received);
     const reply = faults.shift() ?? handle(received);
     response.writeHead(reply.status, reply.headers).end(reply.body);

@@ -183,6 +183,11 @@ export const ROUTES = {
   'PUT /api/v1/groups/[id]': ['admin', () => byId({ id: randomUUID().slice(0, 8) }, { match: { host: 'none' } })],
   'DELETE /api/v1/groups/[id]': ['admin', savedGroup],
   'GET /api/v1/previews/group': ['admin'],
+  'GET /api/v1/config': ['admin'],
+  'PUT /api/v1/config': [
+    'admin',
+    () => ({ body: { environments: { production: { groups: { [randomUUID()]: { match: { host: 'none' } } } } } } }),
+  ],
   'GET /api/v1/invitations': ['admin'],
   'POST /api/v1/invitations': ['admin', () => ({ body: { email: address(), role: 'admin' } })],
   'DELETE /api/v1/invitations/[id]': ['admin', async ({ invite }) => byId(await invite(address()))],

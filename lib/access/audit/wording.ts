@@ -24,6 +24,7 @@ export const ACTION_WORDS: Record<string, string> = {
   'DELETE /api/v1/channels/[id]': 'Removed a channel',
   'POST /api/v1/channels/[id]/test': 'Channel test',
   'POST /api/v1/channels/[id]/secret': 'Renewed a signing secret',
+  'PUT /api/v1/config': 'Applied a configuration',
   'DELETE /api/v1/demo': 'Demo removal',
   'POST /api/v1/failures/resolve': 'Resolved a failure',
   'POST /api/v1/failures/reopen': 'Reopened a failure',

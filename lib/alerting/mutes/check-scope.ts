@@ -10,12 +10,11 @@ import type { MutePreview, MuteScope } from './replies';
 const SEVERAL = /[,;\n*]/;
 
 /** An environment exists once it has a key, a group or any data. */
-export async function checkEnvironment(db: Db, env: string): Promise<void> {
+export async function environmentExists(db: Db, env: string): Promise<boolean> {
   const sources = ['keys', 'groups', 'senders', 'agents', 'rollups'].map(
     (table) => sql`exists (select from ${sql.identifier(table)} where env = ${env})`,
   );
-  if (env === 'production' || (await hasRows(db, sql`select where ${sql.join(sources, sql` or `)}`))) return;
-  throw invalidField('env', `There is no environment “${env}”. It has no key and no data.`);
+  return env === 'production' || hasRows(db, sql`select where ${sql.join(sources, sql` or `)}`);
 }
 
 /**
@@ -39,7 +38,8 @@ export async function tidyScope(db: Db, env: string, given: MuteScope): Promise<
     throw invalidField(field, `No group in ${env} has the ${field === 'group' ? 'name' : field} “${name}”.`);
   }
 
-  await checkEnvironment(db, env);
+  if (!(await environmentExists(db, env)))
+    throw invalidField('env', `There is no environment “${env}”. It has no key and no data.`);
   const scope = { ...given };
   const names = [
     ['workspace_id', workspacesOf(env)],

@@ -15,7 +15,7 @@ import type { CreatedChannel, UpdatedChannel } from './replies';
 import type { ChannelChange, ChannelRequest } from './requests';
 import { tidyWorkspaces } from './scope';
 
-const GROUP_WAIT_S = 30;
+export const GROUP_WAIT_S = 30;
 
 export interface ChannelCall {
   db: Db;

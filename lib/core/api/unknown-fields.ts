@@ -26,6 +26,9 @@ export function unknownFields(schema: z.core.$ZodType, value: unknown, prefix = 
   if (inner instanceof z.ZodArray && Array.isArray(value)) {
     return value.flatMap((item, index) => unknownFields(inner.element, item, `${prefix}${index}.`));
   }
+  if (inner instanceof z.ZodRecord && isRecord(value)) {
+    return Object.entries(value).flatMap(([name, item]) => unknownFields(inner.valueType, item, `${prefix}${name}.`));
+  }
   if (!(inner instanceof z.ZodObject && isRecord(value))) return [];
   const known = Object.keys(inner.shape);
   const isLoose = inner.def.catchall instanceof z.ZodUnknown;

@@ -9,6 +9,7 @@ export const PUT = route(
   {
     summary: 'Create the repeating mute with this name, or replace it whole',
     right: 'respond',
+    workload: 'paging',
     id: name,
     body: repeatingMuteRequest,
     reply: savedRepeatingMute,

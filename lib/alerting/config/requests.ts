@@ -13,7 +13,7 @@ const byName = <Item>(item: z.ZodType<Item>): z.ZodType<Record<string, Item> | n
 /** Each item is what its own route takes. A section that is left out stays as it is. Null is an empty one. */
 export const configRequest = z.object({
   channels: byName(channelRequest.omit({ name: true })).describe(
-    'By name. A secret that is written as `${NAME}` keeps its stored value.',
+    `By name. A secret that is written as \${NAME} keeps its stored value.`,
   ),
   environments: byName(
     z

@@ -37,7 +37,7 @@ function fillSecrets(channels: unknown, env: Env, refuse: (error: FieldError) =>
     if (!isRecord(channel)) continue;
     const kind = Object.entries(CHANNEL_KINDS).find(([known]) => known === channel.kind)?.[1];
     for (const field of kind?.secretFields.filter((one) => channel[one] != null) ?? []) {
-      const message = 'This is a secret. Put it in an environment variable, and write ${ITS_NAME} here.';
+      const message = `This is a secret. Put it in an environment variable, and write \${ITS_NAME} here.`;
       const variable =
         VARIABLE.exec(String(channel[field]))?.[1] ?? refuse({ field: `channels.${name}.${field}`, message });
       // A value that was read from a file often ends in a line break.

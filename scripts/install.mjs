@@ -28,7 +28,7 @@ export function install({ tools }) {
   return ensure(
     () => isInstalled(tools),
     async () => {
-      console.log('Installing packages…');
+      console.error('Installing packages…');
       // NODE_ENV=production would leave out the build tools, and an npm command around this one hands its flags down.
       const args = ['ci', '--include=dev', '--global=false', '--dry-run=false', '--no-audit', '--no-fund'];
       await run('npm ci', [...NPM, ...args], { quiet: true });

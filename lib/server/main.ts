@@ -49,6 +49,13 @@ const COMMANDS: Record<string, Command> = {
     options: ['--service NAME', '--release NAME', '[--baseline NAME]', '[--wait 30m]', '[--env NAME]', '[--url URL]'],
     run: async ({ settings, options }) => (await import('./gate/command')).gateCommand(settings, options),
   },
+  config: {
+    summary: "Print a running server's configuration as YAML, or apply a file, with the key in ROLLCALL_KEY",
+    operands: ['export|apply', '[FILE]'],
+    options: ['[--dry-run]', '[--prune]', '[--url URL]'],
+    run: async ({ settings, operands, options }) =>
+      (await import('./config/command')).configCommand(settings, operands, options),
+  },
   backup: {
     summary: 'Save the whole database to a new file',
     operands: ['FILE'],
@@ -65,6 +72,9 @@ const COMMANDS: Record<string, Command> = {
     run: async ({ settings, operands }) => (await import('./reset-password')).resetPassword(settings, operands[0]),
   },
 };
+
+/** The options that take no value. One that is given is '' in `Invocation.options`. */
+const SWITCHES = ['dry-run', 'prune'];
 
 const optionsOf = (command: Command | undefined): string[] =>
   command?.options?.join(' ').match(/(?<=--)[a-z-]+/g) ?? [];
@@ -90,7 +100,7 @@ export async function main(args: string[], buildPages: () => Promise<void>): Pro
     ...Object.fromEntries(
       Object.values(COMMANDS)
         .flatMap(optionsOf)
-        .map((name) => [name, { type: 'string' } as const]),
+        .map((name) => [name, { type: SWITCHES.includes(name) ? 'boolean' : 'string' } as const]),
     ),
   } as const;
   const { values, positionals } = parseArgs({ args, options, strict: false });
@@ -108,7 +118,10 @@ export async function main(args: string[], buildPages: () => Promise<void>): Pro
   if (!command) throw new Error(`There is no command "${name}". Try one of: ${Object.keys(COMMANDS).join(', ')}.`);
   const given: Invocation['options'] = {};
   for (const [option, value] of Object.entries(values)) {
-    if (typeof value === 'string' && !value.startsWith('--')) given[option] = value;
+    if (SWITCHES.includes(option)) {
+      if (value !== true) throw new Error(`--${option} takes no value.`);
+      given[option] = '';
+    } else if (typeof value === 'string' && !value.startsWith('--')) given[option] = value;
     else throw new Error(`--${option} needs ${option === 'url' ? 'an address' : 'a value'} after it.`);
   }
   const extra = command.operands?.at(-1)?.endsWith('…') ? undefined : operands[command.operands?.length ?? 0];

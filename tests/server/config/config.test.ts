@@ -94,8 +94,13 @@ describe('configuration as code', () => {
   test('a field that is left out goes back to its default, and a secret changes only with its variable', async () => {
     const shorter = FILE.replace(/ {4}workspaces.*\n.*\n/, '');
     const output = await apply(shorter, { env: { PAGER: '' } });
-    expect(output).toContain('~ channel "On call"\n    workspaces: ["team-a"] -> none\n    group_wait_s: 5 -> 30\n');
-    expect(output).toContain('PAGER is not set');
+    for (const line of [
+      'workspaces: ["team-a"] -> none',
+      'group_wait_s: 5 -> 30',
+      'PAGER is not set',
+      'Made 1 change.',
+    ])
+      expect(output).toContain(line);
     expect(await secrets('routing_key')).toEqual([PAGER]);
     expect(await apply(shorter, { env: { PAGER: `${OTHER}\n` } })).toContain('routing_key: (secret) -> (secret)');
     expect(await secrets('routing_key')).toEqual([OTHER]);

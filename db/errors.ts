@@ -21,6 +21,7 @@ export const sqlState = (error: unknown): string =>
 const TEMPORARY = {
   timeout: /^(?:57014|55P03|QUERY_TIMEOUT|QUEUE_TIMEOUT)$/,
   conflict: /^(?:40001|40P01)$/,
+  unconfirmed: /^UNCONFIRMED$/,
   read_only: /^25006$/,
   forbidden: /^42501$/,
   disk_full: /^(?:53100|ENOSPC|EDQUOT)$/,

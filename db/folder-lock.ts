@@ -24,8 +24,8 @@ function isHeld(path: string): Promise<boolean> {
 }
 
 /** Each comer listens first and looks for others second, so of two that come together at least one sees the other. */
-async function claimBySocket(folder: string): Promise<Unlock | null> {
-  const own = `lock-${randomBytes(6).toString('hex')}`;
+async function claimBySocket(folder: string, lock: string): Promise<Unlock | null> {
+  const own = `${lock}-${randomBytes(6).toString('hex')}`;
   const short = Buffer.byteLength(join(folder, own)) > LONGEST_SOCKET_PATH ? join(tmpdir(), own) : folder;
   if (short !== folder) symlinkSync(folder, short);
   try {
@@ -34,7 +34,9 @@ async function claimBySocket(folder: string): Promise<Unlock | null> {
       server.close();
       rmSync(join(folder, own), { force: true });
     };
-    const others = readdirSync(folder).filter((name) => /^lock-[0-9a-f]{12}$/.test(name) && name !== own);
+    const others = readdirSync(folder).filter(
+      (name) => new RegExp(`^${lock}-[0-9a-f]{12}$`).test(name) && name !== own,
+    );
     if ((await Promise.all(others.map((name) => isHeld(join(short, name))))).includes(true)) {
       unlock();
       return null;
@@ -47,8 +49,9 @@ async function claimBySocket(folder: string): Promise<Unlock | null> {
 }
 
 /** Windows has no socket files, but gives a pipe's name to one process only. */
-function claimByPipe(folder: string): Promise<Unlock | null> {
-  return listen(`\\\\.\\pipe\\rollcall-${createHash('sha256').update(folder.toLowerCase()).digest('hex')}`).then(
+function claimByPipe(folder: string, lock: string): Promise<Unlock | null> {
+  const name = createHash('sha256').update(join(folder.toLowerCase(), lock)).digest('hex');
+  return listen(`\\\\.\\pipe\\rollcall-${name}`).then(
     (server) => () => void server.close(),
     () => null,
   );
@@ -58,11 +61,11 @@ function claimByPipe(folder: string): Promise<Unlock | null> {
  * Makes the folder and takes it for this process; returns how to let go, or null if another has it.
  * The lock is a listening socket in the folder: it ends with the process however that dies, and involves no process id.
  */
-export async function lockFolder(path: string): Promise<Unlock | null> {
+export async function lockFolder(path: string, lock: 'lock' | 'copy' = 'lock'): Promise<Unlock | null> {
   mkdirSync(path, { recursive: true, mode: 0o700 });
   const claim = process.platform === 'win32' ? claimByPipe : claimBySocket;
   for (let attempt = 0; attempt < 6; attempt++) {
-    const unlock = await claim(realpathSync(path));
+    const unlock = await claim(realpathSync(path), lock);
     if (unlock) return unlock;
     // Two that come together may both step back.
     await sleep(Math.random() * 150);

@@ -5,14 +5,23 @@ import type { Db } from './sql';
 export type Session = Partial<postgres.ConnectionParameters>;
 export type PoolOptions = postgres.Options<Record<string, postgres.PostgresType>>;
 
+export interface Address {
+  host: string;
+  port: number;
+}
+
 /** Connections to PostgreSQL, which are opened as they are needed. */
 export interface Pool {
   db(signal?: AbortSignal): Db;
-  close(): Promise<void>;
+  /** Cuts the connections that it has, which may be hung, and opens the next ones there. */
+  moveTo(address: Address): void;
+  close(withinS?: number): Promise<void>;
 }
 
 const UNKNOWN = 705;
 const READ_ONLY = '25006';
+/** Its warning has no SQLSTATE of its own, and its words depend on the server's language. */
+const WAIT_FOR_STANDBY = 'SyncRepWaitForLSN';
 
 const asNumber = (oid: number): postgres.PostgresType<number> => ({
   to: oid,
@@ -32,7 +41,6 @@ const DEFAULTS: PoolOptions = {
   idle_timeout: 60,
   // The default grows to 20 s, which would go on refusing events long after the database is back.
   backoff: (retries) => Math.min(0.05 * 2 ** retries, 1),
-  onnotice: () => {},
   types: {
     int8: asNumber(20),
     numeric: asNumber(1700),
@@ -40,17 +48,46 @@ const DEFAULTS: PoolOptions = {
   },
 };
 
-export function createPool(url: string, options: PoolOptions): Pool {
-  const connection = { application_name: 'rollcall', ...options.connection };
-  const client = postgres(url, { ...DEFAULTS, ...options, connection });
+const unconfirmed = (): Error =>
+  Object.assign(new Error('The synchronous standby did not confirm a commit.'), { code: 'UNCONFIRMED' });
+
+/** `address` picks one of the hosts of `url`. */
+export function createPool(url: string, options: PoolOptions, address?: Address): Pool {
+  let cancelledWaits = 0;
+  function connect(to?: Address): postgres.Sql {
+    const opened = postgres(url, {
+      ...DEFAULTS,
+      ...options,
+      ...(to && { host: [to.host], port: [to.port] }),
+      connection: { application_name: 'rollcall', ...options.connection },
+      onnotice: ({ routine }) => {
+        if (routine === WAIT_FOR_STANDBY) cancelledWaits++;
+      },
+    });
+    // Drizzle sets its own parsers on a client.
+    drizzle({ client: opened });
+    return opened;
+  }
+  let client = connect(address);
 
   let renewedAt = Number.NEGATIVE_INFINITY;
   // A connection that was opened read-only, as in a failover, stays so for life.
-  const renewIfReadOnly = (error: unknown): void => {
-    if ((error as { code?: unknown }).code !== READ_ONLY || performance.now() - renewedAt < 1000) return;
-    renewedAt = performance.now();
-    void client.close().catch(() => {});
-  };
+  function renewIfReadOnly(error: unknown): never {
+    if ((error as { code?: unknown }).code === READ_ONLY && performance.now() - renewedAt >= 1000) {
+      renewedAt = performance.now();
+      void client.close().catch(() => {});
+    }
+    throw error;
+  }
+
+  /**
+   * A commit that times out while it waits for the standby reports success, with only a warning, though a failover
+   * would lose it. The warning names no statement, so all that were under way count as failed.
+   */
+  function confirmed<Result>(work: Promise<Result>): Promise<Result> {
+    const before = cancelledWaits;
+    return work.then((result) => (cancelledWaits === before ? result : Promise.reject(unconfirmed())), renewIfReadOnly);
+  }
 
   /** As much of the client as Drizzle uses. */
   function forDrizzle(tx: postgres.TransactionSql | undefined, signal?: AbortSignal): postgres.Sql {
@@ -61,18 +98,26 @@ export function createPool(url: string, options: PoolOptions): Pool {
     return {
       options: client.options,
       unsafe(text: string, values: unknown[] = []): unknown {
-        const query = (tx ?? client).unsafe(text, values.map(typed) as never[]);
-        if (signal) query.signal(signal);
-        query.catch(renewIfReadOnly);
-        return query;
+        // The pool's own `prepare` has the last word.
+        const query = (tx ?? client).unsafe(text, values.map(typed) as never[], { prepare: true }).signal(signal);
+        const result = confirmed(query);
+        const asArrays = (): unknown => {
+          query.values();
+          return result;
+        };
+        return Object.assign(result, { values: asArrays });
       },
-      begin: (work: Work) => client.begin((inner) => work(forDrizzle(inner, signal))),
+      begin: (work: Work) => confirmed(client.begin((inner) => work(forDrizzle(inner, signal)))),
       savepoint: (work: Work) => tx?.savepoint((inner) => work(forDrizzle(inner, signal))),
     } as unknown as postgres.Sql;
   }
 
   return {
     db: (signal) => drizzle({ client: forDrizzle(undefined, signal) }),
-    close: () => client.end({ timeout: 5 }),
+    moveTo(to) {
+      void client.end({ timeout: 0 });
+      client = connect(to);
+    },
+    close: (withinS = 5) => client.end({ timeout: withinS }),
   };
 }

@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { checkpoint } from './embedded-copy';
 import { type Db, rows } from './sql';
 
 const tableRow = z.object({ name: z.string(), is_littered: z.boolean(), is_stale: z.boolean() });
@@ -8,7 +9,7 @@ const tableRow = z.object({ name: z.string(), is_littered: z.boolean(), is_stale
  * Does the work of autovacuum and the checkpointer, both of which the embedded database lacks.
  * A table at a time, so that writes get in between.
  */
-export async function vacuumEmbedded(db: Db): Promise<void> {
+export async function vacuumEmbedded(db: Db, folder: string): Promise<void> {
   await db.execute(sql`select pg_stat_force_next_flush()`);
   // The catalog too, which churns with partitions and statistics. Old rows must be frozen before transaction ids wrap.
   const tables = await rows(
@@ -26,5 +27,5 @@ export async function vacuumEmbedded(db: Db): Promise<void> {
     if (is_stale) await db.execute(sql.raw(`analyze ${name}`));
   }
   // Nothing else frees the write-ahead log before the database is closed.
-  await db.execute(sql`checkpoint`);
+  await checkpoint(db, folder);
 }

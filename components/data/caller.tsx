@@ -4,7 +4,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { createContext, type ReactNode, useContext, useEffect } from 'react';
 import type { Caller } from '@/lib/access/auth/caller';
-import { useReportedRole } from './role';
+import { useReportedRole } from './reported';
 
 const Context = createContext<Caller | null>(null);
 

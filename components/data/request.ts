@@ -1,8 +1,9 @@
 import { ROLE_HEADER } from '@/lib/access/auth/caller';
 import { signInPath } from '@/lib/access/auth/paths';
+import { LAG_HEADER } from '@/lib/core/api/lag-header';
 import type { FieldError } from '@/lib/core/api/problem';
 import { SECOND } from '@/lib/core/time';
-import { reportRole } from './role';
+import { reportLag, reportRole } from './reported';
 
 const READ_TIMEOUT_MS = 20 * SECOND;
 const WRITE_TIMEOUT_MS = 60 * SECOND;
@@ -39,6 +40,7 @@ async function request(url: string, init: RequestInit, timeoutMs: number): Promi
     throw new ApiError(0, `Rollcall ${cause}.`);
   }
   reportRole(response.headers.get(ROLE_HEADER));
+  reportLag(response.headers.get(LAG_HEADER));
   if (response.ok) return body;
   if (response.status === 401) location.assign(signInPath(location.pathname + location.search));
   throw errorOf(response.status, body) ?? new ApiError(response.status, `The server answered HTTP ${response.status}.`);

@@ -12,6 +12,7 @@ import { DisplayMenu } from './display-menu';
 import { EnvSwitcher } from './env-switcher';
 import { FailingChannels } from './failing-channels';
 import { FreshnessLabel, StaleBanner } from './freshness-notice';
+import { HistoryLag } from './history-lag';
 import { LowDisk } from './low-disk';
 import { Nav } from './nav';
 import { useTabStatus } from './use-tab-status';
@@ -45,6 +46,7 @@ function Frame({ caller, children }: { caller: Caller; children: ReactNode }): R
           <Nav />
           <FailingChannels />
           <LowDisk />
+          <HistoryLag />
           <DemoBanner />
         </header>
         <StaleBanner />

@@ -17,6 +17,8 @@ export interface Settings {
   port: number;
   host: string;
   databaseUrl?: string;
+  /** A read replica of that database. */
+  databaseReadUrl?: string;
   /** An absolute path. */
   dataDir: string;
   /** An origin, with no closing slash. */
@@ -72,6 +74,9 @@ function isIssuer(text: string): boolean {
 
 const OIDC_NEEDS = ['ROLLCALL_OIDC_ISSUER', 'ROLLCALL_OIDC_CLIENT_ID', 'ROLLCALL_OIDC_CLIENT_SECRET'] as const;
 
+const databaseUrl = z
+  .string()
+  .refine(isDatabaseUrl, 'must look like postgres://user:password@host:5432/name (percent-encode # / ? in a password)');
 const days = wholeNumber(36_500, 'must be a whole number of days from 1 to 36500');
 const key = z
   .string()
@@ -97,13 +102,8 @@ const variables = z
         'must be an IP address or a host name, with no port',
       )
       .default('127.0.0.1'),
-    DATABASE_URL: z
-      .string()
-      .refine(
-        isDatabaseUrl,
-        'must look like postgres://user:password@host:5432/name (percent-encode # / ? in a password)',
-      )
-      .optional(),
+    DATABASE_URL: databaseUrl.optional(),
+    DATABASE_READ_URL: databaseUrl.optional(),
     ROLLCALL_DATA_DIR: z.string().default('.rollcall'),
     ROLLCALL_PUBLIC_URL: z
       .string()
@@ -143,6 +143,10 @@ const variables = z
       context.addIssue({ code: 'custom', path: [name], message: 'must be set too, for single sign-on' });
     }
   })
+  .refine((given) => !given.DATABASE_READ_URL || given.DATABASE_URL, {
+    path: ['DATABASE_READ_URL'],
+    error: 'needs DATABASE_URL too, for the primary',
+  })
   .refine((given) => !given.ROLLCALL_ADMIN_KEY || given.ROLLCALL_ADMIN_KEY !== given.ROLLCALL_INGEST_KEY, {
     path: ['ROLLCALL_ADMIN_KEY'],
     error: 'must differ from ROLLCALL_INGEST_KEY, or every sender would be an admin',
@@ -170,6 +174,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     port: data.PORT,
     host: data.ROLLCALL_HOST,
     databaseUrl: data.DATABASE_URL,
+    databaseReadUrl: data.DATABASE_READ_URL,
     dataDir: resolve(data.ROLLCALL_DATA_DIR),
     publicUrl: data.ROLLCALL_PUBLIC_URL ?? localUrl(data.ROLLCALL_HOST, data.PORT),
     ingestKey: data.ROLLCALL_INGEST_KEY,

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { describeFailure, temporaryErrorOf } from '@/db/errors';
-import { describePlace, isShared, openDatabase } from '@/db/open';
+import { describePlace, isShared, openDatabase, openReadReplica } from '@/db/open';
 import { dbFor } from '@/db/workloads';
 import { createAccess } from '@/lib/access/auth/access';
 import { observe } from '@/lib/agents/liveness/observe';
@@ -48,12 +48,15 @@ const say = (words: string): void => void process.stdout.write(`${words}\n`);
 async function start(given: Settings, mode: Mode, onStop: OnStop): Promise<Runtime> {
   await checkPort(given);
   const settings = loadKey(given);
-  const { db, close } = await openDatabase(settings);
+  const { db, close, onFailover } = await openDatabase(settings);
   onStop(close);
+  const replica = settings.databaseReadUrl ? await openReadReplica(settings.databaseReadUrl) : undefined;
+  if (replica) onStop(replica.close);
   await mode.buildPages?.();
 
   const base = { db, settings, log: createLog(), now: Date.now };
   proxyFetch(base);
+  onFailover?.((host) => base.log.warn({ host }, 'The database has a new primary'));
   if (!(await encryptStored(db, settings, base.now()))) {
     base.log.error(
       `The encryption key in ${describeKey(given)} is not the one that this database was last used with. ${KEY_ADVICE}`,
@@ -64,7 +67,7 @@ async function start(given: Settings, mode: Mode, onStop: OnStop): Promise<Runti
     ...base,
     access: createAccess(base),
     writeQueue: createWriteQueue({ ...base, db: dbFor(db, 'ingest') }),
-    reads: createReads(base),
+    reads: createReads(base, replica),
     stalledJobs: (): string[] => background?.stalled() ?? [],
   };
   const runtime: Runtime = { ...parts, scrape: createScraper(parts) };

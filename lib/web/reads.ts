@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events';
+import type { ReadReplica } from '@/db/open';
 import { Queue } from '@/db/queue';
 import type { Db } from '@/db/sql';
 import { dbFor } from '@/db/workloads';
 import { Problem } from '@/lib/core/api/problem';
 import type { Context } from '@/lib/core/context';
 import { SECOND } from '@/lib/core/time';
+import { createHistoryReader } from './read-replica';
 
 /** `history` is `heavy`, but may be answered by the read replica. So it never shows a live state or advice on a retry. */
 export type ReadWorkload = 'live' | 'heavy' | 'history';
@@ -13,6 +15,8 @@ export type ReadWorkload = 'live' | 'heavy' | 'history';
 export interface Source {
   db: Db;
   now: number;
+  /** How far it is behind the primary. Set for history only, and only if there is a read replica. */
+  lagMs?: number;
 }
 
 /** Bounds the reads of the API that are under way. */
@@ -35,7 +39,9 @@ const busyWith = (what: string) => (): Problem =>
     RETRY_AFTER_S,
   );
 
-export function createReads({ db, now }: Context): Reads {
+export function createReads(context: Context, replica?: ReadReplica): Reads {
+  const { db, now } = context;
+  const readHistory = replica && createHistoryReader(context, replica);
   const queues = {
     live: new Queue({ atOnce: 6, ...WAITING }, busyWith('reads')),
     heavy: new Queue({ atOnce: 3, ...WAITING }, busyWith('searches and reads of history')),
@@ -46,8 +52,11 @@ export function createReads({ db, now }: Context): Reads {
       const kind = workload === 'live' ? 'live' : 'heavy';
       // Each statement under way listens.
       setMaxListeners(1000, signal);
+      const primary = dbFor(db, kind, signal);
+      const start = (): ReturnType<typeof read> =>
+        workload === 'history' && readHistory ? readHistory(primary, signal, read) : read({ db: primary, now: now() });
       try {
-        return await queues[kind].run(() => read({ db: dbFor(db, kind, signal), now: now() }), { signal });
+        return await queues[kind].run(start, { signal });
       } catch (error) {
         throw signal.aborted ? new Problem(CALLER_GONE, 'The request was cancelled.') : error;
       }

@@ -8,6 +8,7 @@ import { targetOf } from '@/lib/access/audit/target';
 import { type Caller, type Right, ROLE_HEADER } from '@/lib/access/auth/caller';
 import { conceal } from '@/lib/access/auth/diagnostics';
 import { failureReply } from '@/lib/core/api/fault';
+import { LAG_HEADER } from '@/lib/core/api/lag-header';
 import { checkParameters, noFields, parseBody, parseQuery } from '@/lib/core/api/parse';
 import { jsonReply, toResponse } from '@/lib/core/api/problem';
 import { checkOrder, environment } from '@/lib/core/api/queries';
@@ -78,15 +79,15 @@ export function route<Query = undefined, Body = undefined, Result = never, Id = 
   const { workload = 'live' } = spec;
   const handler: RouteHandler = async (request, context) => {
     const runtime = getRuntime();
-    let role: string | undefined;
-    // An open page learns from any reply, a refusal too, that its user's role has changed.
-    const withRole = (response: Response): Response => {
-      if (role) response.headers.set(ROLE_HEADER, role);
+    const headers = new Headers();
+    const withHeaders = (response: Response): Response => {
+      for (const [name, value] of headers) response.headers.set(name, value);
       return response;
     };
     try {
       const caller = await runtime.access.identify(request);
-      if (caller.kind === 'user') role = caller.role;
+      // An open page learns from any reply, a refusal too, that its user's role has changed.
+      if (caller.kind === 'user') headers.set(ROLE_HEADER, caller.role);
       const search = new URL(request.url).searchParams;
       const { env } = parseQuery(environment, search);
       runtime.access.permit(caller, spec.right, env);
@@ -112,7 +113,10 @@ export function route<Query = undefined, Body = undefined, Result = never, Id = 
       });
       const read = (): Promise<Result | Response> => {
         const isLive = workload === 'paging' || spec.isLive?.(query, runtime.now());
-        return runtime.reads.run(isLive ? 'live' : workload, request.signal, ({ db, now }) => handle(callOn(db, now)));
+        return runtime.reads.run(isLive ? 'live' : workload, request.signal, ({ db, now, lagMs }) => {
+          if (lagMs !== undefined) headers.set(LAG_HEADER, String(lagMs));
+          return handle(callOn(db, now));
+        });
       };
       const write = (): Promise<Result | Response> => {
         const now = runtime.now();
@@ -130,11 +134,11 @@ export function route<Query = undefined, Body = undefined, Result = never, Id = 
       };
       const result = await (isRead ? read() : write());
       for (const effect of effects) effect();
-      return withRole(
+      return withHeaders(
         result instanceof Response ? result : toResponse(jsonReply(spec.status ?? 200, conceal(caller, result))),
       );
     } catch (error) {
-      return withRole(toResponse(failureReply(runtime.log, request, error)));
+      return withHeaders(toResponse(failureReply(runtime.log, request, error)));
     }
   };
   return Object.assign(handler, { spec });

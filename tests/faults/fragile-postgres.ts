@@ -27,10 +27,10 @@ function signal(pid: number, name: NodeJS.Signals): void {
 }
 
 /** A durable PostgreSQL that no other test uses, with ways to break it. Linux only. */
-export async function startFragilePostgres() {
-  const first = await startPostgres({ durable: true });
+export async function startFragilePostgres({ standbyOf = '', port = 0 } = {}) {
+  const first = await startPostgres({ durable: true, standbyOf, port });
   if (!first) throw new Error('PostgreSQL is not installed.');
-  const url = await createDatabase(first.url);
+  const url = standbyOf ? new URL(new URL(standbyOf).pathname, first.url).href : await createDatabase(first.url);
 
   /** On a new connection each time, since the faults end or freeze any other. */
   async function run(...statements: string[]) {

@@ -16,7 +16,10 @@ export const hasPgBouncer = existsSync(program);
 const manual = readFileSync(new URL('../../docs/operate/scaling.md', import.meta.url), 'utf8');
 
 /** An empty database and a PgBouncer before it, both set up from the manual's own text. */
-export async function startPgBouncer(serverUrl: string): Promise<{ url: string; stop(): Promise<void> }> {
+export async function startPgBouncer(
+  serverUrl: string,
+  moreConfig = '',
+): Promise<{ url: string; stop(): Promise<void> }> {
   const name = `pooled_${randomUUID().slice(0, 8)}`;
   const block = (language: string): string =>
     manual.split(`\`\`\`${language}\n`)[1].split('```')[0].replaceAll('rollcall', name);
@@ -30,7 +33,7 @@ export async function startPgBouncer(serverUrl: string): Promise<{ url: string; 
   chmodSync(folder, 0o755);
   const ports = { 5432: new URL(serverUrl).port, 6432: String(port) };
   const config = block('ini').replace(/[56]432/g, (usual) => ports[usual]);
-  writeFileSync(join(folder, 'pgbouncer.ini'), config);
+  writeFileSync(join(folder, 'pgbouncer.ini'), config + moreConfig);
   writeFileSync(join(folder, 'userlist.txt'), `"${name}" "secret"\n`);
 
   // It refuses to run as root.

@@ -1,11 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import postgres from 'postgres';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished, vi } from 'vitest';
-import { HOUR } from '@/lib/core/time';
+import { HOUR, SECOND } from '@/lib/core/time';
+import { cookieOf, PASSWORD, tokenOf } from '../access/auth/harness';
 import { heartbeat, read } from '../server/client';
 import { serve } from '../support/receivers/http';
 import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/server';
 import { hasPgBouncer, startPgBouncer } from './pgbouncer';
 import { create, createKey, health, PATIENTLY, post } from './requests';
 import { startTraffic } from './traffic';
+
+/** A statement ends by itself after 8 s. */
+const BEFORE_ITS_TIMEOUT_MS = 6 * SECOND;
 
 describe.skipIf(!process.env.CI && !(inject('postgresUrl') && hasPgBouncer))('two replicas behind PgBouncer', () => {
   let pooler: Awaited<ReturnType<typeof startPgBouncer>>;
@@ -62,6 +68,54 @@ describe.skipIf(!process.env.CI && !(inject('postgresUrl') && hasPgBouncer))('tw
     const replies = await Promise.all([0, 1, 0, 1].map((replica) => call(replica, 'reports/submit', { handle })));
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
     expect(receiver.requests.map(({ body }) => String(body))).toEqual([payload]);
+  });
+
+  it('both refuse an ended session and a lost role at once, and a revoked key within a second', async () => {
+    const [one, other] = replicas;
+    const admin = { authorization: `Bearer ${ADMIN_KEY}` };
+    const call = ({ url }: Rollcall, headers: object, method: string, path: string, body?: object) =>
+      fetch(`${url}/api/${path}`, {
+        method,
+        headers: { 'content-type': 'application/json', origin: url, ...headers },
+        body: JSON.stringify(body),
+      });
+    const onBoth = (headers: object, path: string) =>
+      Promise.all(replicas.map(async (replica) => (await call(replica, headers, 'GET', `v1/${path}`)).status));
+
+    const invitation = await create(one.url, 'invitations', { email: 'bo@example.com', role: 'admin' });
+    const joined = await call(one, {}, 'POST', 'auth/join', { token: tokenOf(invitation.url), password: PASSWORD });
+    const user = { cookie: cookieOf(joined) };
+    expect(await onBoth(user, 'keys')).toEqual([200, 200]);
+    const { id } = (await read(one, 'users')).users.find(({ email }) => email === 'bo@example.com');
+    await call(one, admin, 'PATCH', `v1/users/${id}`, { role: 'viewer' });
+    expect([await onBoth(user, 'keys'), await onBoth(user, 'agents')]).toEqual([
+      [403, 403],
+      [200, 200],
+    ]);
+    await call(other, user, 'POST', 'auth/sign-out', {});
+    expect(await onBoth(user, 'agents')).toEqual([401, 401]);
+
+    const made = await create(one.url, 'keys', { name: 'leaked', kind: 'ingest' });
+    const sendToBoth = () => Promise.all(replicas.map(async ({ url }) => (await post(url, [], made.key)).status));
+    expect(await sendToBoth()).toEqual([200, 200]);
+    await call(one, admin, 'DELETE', `v1/keys/${made.id}`);
+    // The stated time, on the clock of processes that the test cannot move. A slow machine only waits longer.
+    await sleep(SECOND);
+    expect(await sendToBoth()).toEqual([401, 401]);
+  });
+
+  it('cancel a read whose caller has gone', async () => {
+    const holder = postgres(pooler.url, { max: 1, prepare: false });
+    onTestFinished(() => holder.end());
+    await holder.unsafe('begin; lock table audit_log');
+    const waiting = async () =>
+      (await holder.unsafe(`select from pg_locks where relation = 'audit_log'::regclass and not granted`)).length;
+    const leaving = new AbortController();
+    const headers = { authorization: `Bearer ${ADMIN_KEY}` };
+    fetch(`${replicas[0].url}/api/v1/audit`, { headers, signal: leaving.signal }).catch(() => {});
+    await vi.waitFor(async () => expect(await waiting()).toBe(1), PATIENTLY);
+    leaving.abort();
+    await vi.waitFor(async () => expect(await waiting()).toBe(0), { timeout: BEFORE_ITS_TIMEOUT_MS });
   });
 
   it('share the agents, tell of a silent one once, and carry on when one is killed', async () => {

@@ -45,20 +45,23 @@ function serveRoutes(runtime: Runtime): Handler {
 }
 
 /** The real HTTP server, ingest and API in this process, with no pages. It needs no build, and starts at once. */
-export async function startInProcess(db: Db, { jobs = false, port: wanted = 0 } = {}) {
+export async function startInProcess(
+  db: Db,
+  { jobs = false, port: wanted = 0, now = Date.now, replica = undefined } = {},
+) {
   const errors: string[] = [];
   const log = pino({ level: 'error' }, { write: (line) => errors.push(line) });
   const settings = testSettings({ ROLLCALL_INGEST_KEY: INGEST_KEY, ROLLCALL_ADMIN_KEY: ADMIN_KEY });
-  const base = { db, settings, log, now: Date.now };
+  const base = { db, settings, log, now };
   const parts = {
     access: createAccess(base),
     writeQueue: createWriteQueue({ ...base, db: dbFor(db, 'ingest') }),
-    reads: createReads(base),
+    reads: createReads(base, replica),
     stalledJobs: () => [],
   };
   const runtime = { ...base, ...parts } as Runtime;
   const toRun = jobs ? (await import('@/lib/server/jobs/jobs')).JOBS : [];
-  if (jobs) await observe(db, Date.now());
+  if (jobs) await observe(db, now());
   const background = startBackground(toRun, runtime);
   const http = createHttpServer(runtime, withDownloads(DOWNLOADS, serveRoutes(runtime)));
   await once(http.server.listen({ port: wanted, host: '127.0.0.1', backlog: 4096 }), 'listening');

@@ -1,10 +1,11 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
 import postgres from 'postgres';
 import { openDatabase } from '@/db/open';
 import { reservePort } from './ports';
@@ -35,17 +36,20 @@ function unprivileged(): { uid: number; gid: number } | undefined {
 export async function startPostgres({
   durable = false,
   within = tmpdir(),
+  standbyOf = '',
+  port = 0,
 } = {}): Promise<{ url: string; stop(): Promise<void> } | null> {
-  const binaries = findBinaries('initdb', 'postgres');
+  const binaries = findBinaries('initdb', 'postgres', 'pg_basebackup');
   if (!binaries) return null;
   const folder = mkdtempSync(join(within, 'rollcall-postgres-'));
   const user = unprivileged();
   if (user) chownSync(folder, user.uid, user.gid);
   const options = { ...user, cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
   const init = ['-D', folder, '-U', 'rollcall', '-A', 'trust', '-E', 'UTF8', '--no-sync'];
-  execFileSync(join(binaries, 'initdb'), init, { ...options, stdio: 'pipe' });
+  const follow = ['-D', folder, '-d', standbyOf, '--write-recovery-conf', '--checkpoint=fast', '--no-sync'];
+  await promisify(execFile)(join(binaries, standbyOf ? 'pg_basebackup' : 'initdb'), standbyOf ? follow : init, options);
 
-  const port = await reservePort();
+  port ||= await reservePort();
   const config = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'max_connections=300'];
   const args = ['-D', folder, ...[...config, ...(durable ? [] : DISPOSABLE)].flatMap((line) => ['-c', line])];
   const server = spawn(join(binaries, 'postgres'), args, { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
@@ -54,7 +58,7 @@ export async function startPostgres({
     let output = '';
     const read = (chunk: Buffer) => {
       output += chunk;
-      if (!output.includes('ready to accept connections')) return;
+      if (!/ready to accept (read-only )?connections/.test(output)) return;
       server.stderr.off('data', read).resume();
       resolve();
     };

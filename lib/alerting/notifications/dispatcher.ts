@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { temporaryErrorOf } from '@/db/errors';
 import type { Context } from '@/lib/core/context';
 import { iso } from '@/lib/core/time';
 import { kindOf } from './channel-rows';
@@ -8,6 +9,8 @@ import { isAlertShared } from './delete-channel';
 import { type Claim, claim, dueChannels, LEASE, leaseUntil, settle } from './outbox';
 import { dueResends, keepFiring, resendAlerts, stopFiring } from './resends';
 import { send } from './send';
+
+const SETTLE_AGAIN_MS = 500;
 
 export interface Dispatcher {
   /** Renews the leases of the sends under way, and starts a lane for each channel with something due. Waits for none. */
@@ -42,10 +45,34 @@ export function createDispatcher(context: Context): Dispatcher {
   /** Each send under way, with the latest renewal of its lease. */
   const sending = new Map<Claim, Promise<unknown>>();
   let closed = false;
+  /** While the database is away nobody can renew a lease, so others get the time of one to save what they sent. */
+  let failedAt = Number.NEGATIVE_INFINITY;
+
+  /** An outcome that is dropped, as in a failover, would have the message sent again. */
+  async function settleOnceBack(claimed: Claim, outcome: Outcome): Promise<void> {
+    for (;;) {
+      try {
+        return await settle(db, claimed, outcome, now());
+      } catch (error) {
+        if (closed || !temporaryErrorOf(error)) throw error;
+        await sleep(SETTLE_AGAIN_MS);
+      }
+    }
+  }
+
+  async function findDue(): Promise<number[]> {
+    try {
+      await renewLeases(now() + LEASE);
+      return await dueChannels(db, now());
+    } catch (error) {
+      failedAt = now();
+      throw error;
+    }
+  }
 
   async function runLane(channel: number): Promise<void> {
     while (!closed) {
-      const claimed = await claim(db, channel, now());
+      const claimed = await claim(db, channel, now(), now() - failedAt > LEASE);
       if (!claimed) return;
       sending.set(claimed, Promise.resolve());
       const outcome = await attempt(context, claimed).finally(() => {
@@ -54,7 +81,7 @@ export function createDispatcher(context: Context): Dispatcher {
         sending.delete(claimed);
         return renewal;
       });
-      await settle(db, claimed, outcome, now());
+      await settleOnceBack(claimed, outcome);
       if (!outcome.ok) log.warn({ channel, detail: outcome.detail }, 'A notification was not delivered');
     }
   }
@@ -74,8 +101,7 @@ export function createDispatcher(context: Context): Dispatcher {
     idle,
     async dispatch() {
       if (closed) return;
-      await renewLeases(now() + LEASE);
-      const due = await dueChannels(db, now());
+      const due = await findDue();
       const toResend = await dueResends(db, now());
       // Their messages stay in the outbox, for a replica that has the key.
       const unreadable = due.length + toResend.length > 0 ? await listUnreadable(db, settings) : [];

@@ -49,14 +49,14 @@ export async function dueChannels(db: Db, now: number): Promise<number[]> {
   return found.map(({ channel }) => channel);
 }
 
-/** Leases the channel's longest due delivery. The row lock lasts only for this call. */
-export async function claim(db: Db, channel: number, now: number): Promise<Claim | undefined> {
+/** Leases the channel's longest due delivery, or `takesOver` a lease that has ended. The row lock lasts only for this call. */
+export async function claim(db: Db, channel: number, now: number, takesOver = true): Promise<Claim | undefined> {
   return db.transaction(async (tx) => {
     const [claimed] = await rows(
       tx,
       claimRow,
       sql`with next as materialized (
-            select id from deliveries d where channel = ${channel} and ${isDue(now)}
+            select id from deliveries d where channel = ${channel} and ${isDue(now)} and (${takesOver} or not ${IS_LEASED})
             order by next_try_at, id limit 1 for update of d skip locked)
           update deliveries d set tries = tries + 1, next_try_at = ${now + LEASE}
           from next, channels c where d.id = next.id and c.id = d.channel

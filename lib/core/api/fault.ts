@@ -5,6 +5,7 @@ import { databaseAway, isProblem, Problem, problemReply, type Reply } from './pr
 const TEMPORARY: Record<Exclude<TemporaryError, 'unreachable'>, string> = {
   timeout: 'The database query timed out. Try again, or request less data.',
   conflict: 'The request conflicted with another database transaction. Try again.',
+  unconfirmed: 'The database’s synchronous standby did not confirm the change. It may or may not be saved.',
   read_only: 'The database is read-only, so changes cannot be saved.',
   forbidden: 'Rollcall’s database user is missing a required permission.',
   disk_full: 'The database is out of disk space. Rollcall resumes by itself when there is room.',

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { driverMessage } from '@/db/errors';
 import { readMigrations } from '@/db/migrate';
-import { describePlace, isNew, openUnmigrated, type Place } from '@/db/open';
+import { type Database, describePlace, isNew, openToBackUp, openUnmigrated } from '@/db/open';
 import type { Db } from '@/db/sql';
 import type { Settings } from '@/lib/core/settings';
 import { encryptStored } from '@/lib/server/encryption/encrypt-stored';
 import { describeKey, readKeyFile } from '@/lib/server/encryption/key-file';
 import { backUp } from './back-up';
 import { checkBackup, restore } from './restore';
-import { refuseToOverwrite } from './write-file';
+import { draftOf, refuseToOverwrite } from './write-file';
 
 const counted = (rows: number): string => `${rows.toLocaleString('en')} rows`;
 
@@ -19,8 +19,8 @@ function locate(command: string, operand: string | undefined): string {
   return resolve((process.env.npm_lifecycle_event === command && process.env.INIT_CWD) || '.', operand);
 }
 
-async function using<Result>(place: Place, work: (db: Db) => Promise<Result>): Promise<Result> {
-  const { db, close } = await openUnmigrated(place);
+async function using<Result>(opening: Promise<Database>, work: (db: Db) => Promise<Result>): Promise<Result> {
+  const { db, close } = await opening;
   return work(db).finally(close);
 }
 
@@ -37,11 +37,9 @@ export async function backupCommand(place: Settings, operand: string | undefined
       );
     }
     const options = { known: readMigrations(), now: Date.now(), signal: stopping.signal };
-    const rows = await using(place, (db) => {
-      // So that half a file of secrets is not left behind.
-      process.on('SIGINT', stop).on('SIGTERM', stop);
-      return backUp(db, file, options);
-    });
+    // So that half a file of secrets is not left behind.
+    process.on('SIGINT', stop).on('SIGTERM', stop);
+    const rows = await using(openToBackUp(place, draftOf(file), stopping.signal), (db) => backUp(db, file, options));
     console.log(
       `Saved ${counted(rows)} from ${describePlace(place)} to ${file}\nIt holds events and password hashes: keep it private.`,
     );
@@ -65,7 +63,7 @@ export async function restoreCommand(place: Settings, operand: string | undefine
     console.log(`Restoring the backup of ${header.taken_at} into ${describePlace(place)}…`);
     // It makes no key: this may be a container that is thrown away. With none, the first start encrypts.
     const keys = readKeyFile(place);
-    const { rows, leftOut, hasOtherKey } = await using(place, (db) =>
+    const { rows, leftOut, hasOtherKey } = await using(openUnmigrated(place), (db) =>
       db.transaction(async (tx) => {
         const restored = await restore(tx, file, header, known);
         return { ...restored, hasOtherKey: keys.encryptionKey && !(await encryptStored(tx, keys, Date.now())) };

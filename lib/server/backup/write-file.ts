@@ -9,6 +9,9 @@ export function refuseToOverwrite(file: string): void {
     throw new Error('the file already exists. Choose another name, or remove the file');
 }
 
+/** A new name beside `file`, for work that is not finished. */
+export const draftOf = (file: string): string => `${file}.${randomBytes(4).toString('hex')}.partial`;
+
 /** Writes the file whole or not at all, for its owner's eyes only, and returns the number of rows. */
 export async function writeBackupFile(
   file: string,
@@ -26,7 +29,7 @@ export async function writeBackupFile(
     yield `${JSON.stringify(end)}\n`;
   }
 
-  const draft = `${file}.${randomBytes(4).toString('hex')}.partial`;
+  const draft = draftOf(file);
   const output = createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true });
   const closed = new Promise<void>((resolve) => output.on('close', resolve));
   try {

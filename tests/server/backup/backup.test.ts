@@ -139,8 +139,7 @@ describeDrivers('a backup', (driver) => {
 
   if (driver === 'PGlite')
     describe('by the commands', () => {
-      test('is refused while a server has the folder, and where there is no database', async () => {
-        await expect(backupCommand(place, newFile())).rejects.toThrow('in use by another Rollcall. Stop that server');
+      test('is refused where there is no database', async () => {
         const dataDir = join(scratchFolder(), 'none');
         await expect(backupCommand({ dataDir }, newFile())).rejects.toThrow(`there is no database in ${dataDir}`);
         await expect(backupCommand(place, join(dataDir, 'file'))).rejects.toThrow('its folder does not exist');

@@ -13,6 +13,7 @@ import { observe } from '@/lib/agents/liveness/observe';
 import { restoreAgents, retireAgents } from '@/lib/agents/liveness/retire-agents';
 import { countSpans } from '@/lib/analysis/availability/count-spans';
 import { availabilityQuery, readAvailability } from '@/lib/analysis/availability/read-availability';
+import { packOutages } from '@/lib/analysis/recovery/outage-days';
 import { readRecovery, recoveryQuery } from '@/lib/analysis/recovery/read-recovery';
 import { eventsQuery } from '@/lib/analysis/search/events-query';
 import { listEvents } from '@/lib/analysis/search/list-events';
@@ -110,7 +111,7 @@ export async function openFleet(db: Db, env = `test-${randomUUID().slice(0, 8)}`
     recovery: (query: Query = {}) => readRecovery(db, env, recoveryQuery.parse(query), time),
     availability: (query: Query = {}) => readAvailability(db, env, availabilityQuery.parse(query), time),
     /** Runs the jobs that keep the rollups of spans and outages. */
-    rollUp: () => countSpans(db, now),
+    rollUp: () => countSpans(db, now).then(() => packOutages(db)),
     /** Saves a group, by default of the workspace `ws`. */
     group: (fields: Fields = {}, name = 'team') =>
       saveGroup(db, env, name, definition.parse({ match: { workspace_id: 'ws' }, ...fields }), time),

@@ -21,9 +21,10 @@ interface HistoryStripProps {
 export function HistoryStrip({ agent, list, className = 'h-5' }: HistoryStripProps): ReactNode {
   const cells = historyCells(agent, list.unobserved, Date.parse(list.as_of));
   const count = agent.history?.length ?? 0;
+  const now = agent.state === 'stalled' || agent.state === 'missing' ? `, and ${agent.state} now` : '';
   return (
     <svg role="img" viewBox={`0 0 ${CELLS * 4} 20`} preserveAspectRatio="none" className={`w-full ${className}`}>
-      <title>{`${count >= HISTORY_LIMIT ? 'At least ' : ''}${plural(count, 'outage')} in the last 24 hours`}</title>
+      <title>{`${count >= HISTORY_LIMIT ? 'At least ' : ''}${plural(count, 'outage')} in the last 24 hours${now}`}</title>
       {Object.entries(LOOKS).map(([kind, { height, fill }]) => (
         <path
           key={kind}

@@ -3,7 +3,7 @@ import { bucketing } from '@/lib/core/api/queries';
 import { repair } from '@/lib/core/text/clean';
 import { DAY, SECOND } from '@/lib/core/time';
 import { DEFAULT_RULES } from './rules';
-import { findCronFault } from './schedule';
+import { findCronFault, longestPeriodOf } from './schedule';
 
 const DEFAULT_GRACE_S = 300;
 const MAX_SECONDS = (366 * DAY) / SECOND;
@@ -78,6 +78,11 @@ export const definition = z
     const refuse = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });
     const [first, second] = EXCLUSIVE.filter((field) => group[field]);
     if (second) refuse([second], `Does not go with ${first}. A group has at most one of ${EXCLUSIVE.join(', ')}.`);
+    if (group.schedule && group.retire_after_s && context.issues.length === 0) {
+      const least = longestPeriodOf(group.schedule) / SECOND + group.grace_s;
+      const message = `Must be over ${least}: the longest time between runs, plus grace_s. Or a job that does not run is retired, and never missing.`;
+      if (group.retire_after_s <= least) refuse(['retire_after_s'], message);
+    }
     if (group.expect.length === 0) return;
     if (group.schedule) refuse(['expect'], 'Does not go with schedule.');
     if (group.match.workspace_id?.includes('*') ?? true)

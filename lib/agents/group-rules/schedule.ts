@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import { LRUCache } from 'lru-cache';
-import { floorTo, MINUTE, SECOND } from '@/lib/core/time';
+import { DAY, floorTo, HOUR, MINUTE, SECOND } from '@/lib/core/time';
 
 export interface Schedule {
   cron: string;
@@ -55,15 +55,12 @@ export function dueTimeOf(schedule: Schedule, startedAt: number): number {
   return startedAt >= turnOf(period) ? period.next : period.due;
 }
 
-/** Enough for a week of hourly runs, or for many years of monthly ones. */
-const SAMPLE = 200;
-/** A leap year, with both changes of the clocks. */
-const SAMPLE_STARTS = [0, 2, 3, 5, 9, 10].map((month) => Date.UTC(2028, month));
-
-/** The longest time between two due times. */
+/** The longest time between two due times. It looks at each minute of an hour, each hour of a day and each day of a leap year. */
 export function longestPeriodOf(schedule: Schedule): number {
-  const periods = SAMPLE_STARTS.flatMap((start) =>
-    dueTimesAfter(schedule, start, SAMPLE).map((due, index, times) => (times[index + 1] ?? due) - due),
+  const start = periodAt(schedule, Date.UTC(2028, 0)).next;
+  const probes = (step: number, count: number): number[] => Array.from({ length: count }, (_, n) => start + n * step);
+  const periods = [...probes(MINUTE, 60), ...probes(HOUR, 24), ...probes(DAY, 366)].map((time) =>
+    periodAt(schedule, time),
   );
-  return Math.max(...periods);
+  return Math.max(...periods.map(({ due, next }) => next - due));
 }

@@ -1,9 +1,9 @@
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { array, type Columns, type Db, insertAll, insertFrom, rows } from '@/db/sql';
 import type { Placement } from '@/lib/agents/group-rules/place-agents';
 import type { Rules } from '@/lib/agents/group-rules/rules';
-import type { Range } from '@/lib/core/time';
+import { DAY, type Range } from '@/lib/core/time';
 import type { LockedAgent } from './agent-record';
 import type { EndedOutage } from './agent-state';
 import { applyRules } from './outage-parts';
@@ -44,6 +44,17 @@ const RAW: Columns<Owned> = {
   outage: ['json', (outage) => JSON.stringify({ ...outage, agent: undefined, causes: undefined })],
 };
 
+/** Parts of a `with` that write to `outages`, and note the days whose rollups that puts behind. Every write goes through here. */
+export const changeOutages = (statement: SQL): SQL => sql`changed as (${statement} returning o.env, o.started_at),
+  noted as (insert into outage_changes select distinct env, started_at - started_at % ${DAY} from changed)`;
+
+async function addOutages(tx: Db, outages: readonly Owned[], onConflict: SQL = sql``): Promise<void> {
+  if (outages.length === 0) return;
+  await tx.execute(
+    sql`with ${changeOutages(sql`${insertFrom('outages as o', outages, OUTAGE)} ${onConflict}`)} select`,
+  );
+}
+
 /** An outage that ends as it begins may be followed by a crash in the same millisecond, and a start is a key. */
 const lastOfEachStart = (outages: readonly EndedOutage[]): EndedOutage[] =>
   outages.filter(({ startedAt }, index) => startedAt !== outages[index + 1]?.startedAt);
@@ -81,11 +92,9 @@ export async function saveOutages(
     gaps,
     now,
   );
-  await insertAll(
+  await addOutages(
     tx,
-    'outages',
     plans.flatMap(({ agent, outages }) => ownedBy(agent, outages)),
-    OUTAGE,
   );
   await insertAll(
     tx,
@@ -93,7 +102,7 @@ export async function saveOutages(
     plans.flatMap(({ agent, raw }) => ownedBy(agent, raw)),
     RAW,
   );
-  if (earlier.length > 0) await tx.execute(sql`${insertFrom('outages', earlier, OUTAGE)} on conflict do nothing`);
+  await addOutages(tx, earlier, sql`on conflict do nothing`);
 }
 
 const rawRow = z.object({ agent: z.number(), outage: z.string() });
@@ -111,8 +120,8 @@ async function takeEarlier(
     tx,
     rawRow,
     sql`with raw as (select * from raw_outages where agent = any(${array([...byAgent.keys()], 'int')})),
-        voided as (delete from outages o using raw
-          where o.agent = raw.agent and o.started_at between raw.started_at and raw.ended_at and o.ended_at <= raw.ended_at)
+        ${changeOutages(sql`delete from outages o using raw
+          where o.agent = raw.agent and o.started_at between raw.started_at and raw.ended_at and o.ended_at <= raw.ended_at`)}
         select agent, outage from raw`,
   );
   return found.flatMap(({ agent, outage }) => {

@@ -13,7 +13,7 @@ import { RAW_SPAN } from './raw-spans';
 import { isCalm, markForRecount } from './recount';
 import type { ReleaseInterval, ReleaseUse } from './release-intervals';
 import { DELAY_ASSIGNMENTS } from './report-delay';
-import { type OutagePlan, planOutages, saveOutages } from './save-outages';
+import { changeOutages, type OutagePlan, planOutages, saveOutages } from './save-outages';
 import type { Signal } from './signal';
 
 /** One run of the fold over one agent. */
@@ -140,7 +140,7 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
   await tx.execute(sql`
     with r as (select * from ${unnest('r', results, AGENT)}),
     recorded as (insert into agent_records select id, record from r on conflict (agent) do update set record = excluded.record),
-    voided as (delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
+    ${changeOutages(sql`delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from`)},
     raw as (delete from raw_outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
     update agents set ${ASSIGNMENTS}, ${DELAY_ASSIGNMENTS}, ${markForRecount(RECOUNT_FROM)},
       key_id = coalesce(r.key_id, agents.key_id),

@@ -10,7 +10,12 @@ import { name } from '@/lib/core/api/queries';
 import { askedService } from '@/lib/events/service';
 import { type Change, isMarked, recount, SPAN_COLUMNS, tableOf } from './recount';
 
-export const spanFilter = { workspace_id: name.optional(), agent_id: name.optional(), ...scopeFilter };
+export const spanFilter = {
+  workspace_id: name.optional(),
+  agent_id: name.optional(),
+  ...scopeFilter,
+  no_owner: z.stringbool().optional().describe('In place of `owner`: only agents that have none.'),
+};
 export type SpanScope = z.infer<z.ZodObject<typeof spanFilter>>;
 
 /** A read counts this many agents itself, where the job has not. */
@@ -61,12 +66,20 @@ export function withLedger<Result>(
   return db.transaction(open, { isolationLevel: 'repeatable read', accessMode: 'read only' });
 }
 
-/** A condition on `agents`. */
+/** A condition on `agents`, which all in the scope meet. */
 export const agentsIn = (env: string, scope: SpanScope): SQL =>
   all(equals(sql`workspace_id`, scope.workspace_id), equals(sql`agent_id`, scope.agent_id), agentInScope(env, scope));
 
-export const groupOf = (groups: readonly StoredGroup[], { group, owner }: SpanScope): StoredGroup | undefined =>
-  groups.find(({ name, definition }) => name === group && (owner === undefined || definition.owner === owner));
+/** The groups that a scope leaves in. */
+export const groupsIn = (groups: readonly StoredGroup[], scope: SpanScope): StoredGroup[] =>
+  groups.filter(
+    ({ name, definition: { owner } }) =>
+      (scope.group === undefined ? !scope.no_group : name === scope.group) &&
+      (scope.owner === undefined ? !(scope.no_owner && owner) : owner === scope.owner),
+  );
+
+export const groupOf = (groups: readonly StoredGroup[], scope: SpanScope): StoredGroup | undefined =>
+  scope.group === undefined ? undefined : groupsIn(groups, scope)[0];
 
 /** The pool whose own time a scope asks for. One of its members has time of its own. */
 export function poolOf(groups: readonly StoredGroup[], scope: SpanScope): StoredGroup | undefined {
@@ -76,13 +89,10 @@ export function poolOf(groups: readonly StoredGroup[], scope: SpanScope): Stored
 
 /** A condition on spans or their rollups, but for the workspace and the agent. */
 export function inGroupsAndService({ groups }: Ledger, scope: SpanScope): SQL {
-  const { group, owner, no_group } = scope;
-  const ids = groups
-    .filter(({ name, definition }) => (group ?? name) === name && (owner === undefined || definition.owner === owner))
-    .map(({ id }) => id);
+  const isNamed = (scope.group ?? scope.owner) !== undefined;
+  const ids = [...groupsIn(groups, scope).map(({ id }) => id), ...(isNamed ? [] : [0])];
   return all(
-    group === undefined && owner === undefined ? undefined : sql`group_id = any(${array(ids, 'int')})`,
-    no_group && group === undefined ? sql`group_id = 0` : undefined,
+    isNamed || scope.no_group || scope.no_owner ? sql`group_id = any(${array(ids, 'int')})` : undefined,
     equals(sql`service`, askedService(scope)),
   );
 }

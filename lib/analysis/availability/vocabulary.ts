@@ -18,3 +18,9 @@ export interface Span extends Range {
 
 /** The cause of a pool's own down time. */
 export const SHORT = 'short';
+
+export const ROW_KINDS = ['group', 'owner', 'workspace'] as const;
+export type RowKind = (typeof ROW_KINDS)[number];
+
+export const RANKINGS = ['cause', 'release', 'agent'] as const;
+export type Ranking = (typeof RANKINGS)[number];

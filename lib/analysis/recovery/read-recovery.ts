@@ -9,8 +9,9 @@ import { groupBy } from '@/lib/core/collections';
 import { iso } from '@/lib/core/time';
 import { askedService } from '@/lib/events/service';
 import { bucketsOf } from './buckets';
-import { type Alike, outageFigures, readOutages } from './count-outages';
+import { inSlots, outageFigures } from './count-outages';
 import { eventFigures } from './figures';
+import { type CountedOutage, readOutages } from './outage-days';
 import type { Figures, Recovery } from './replies';
 
 export const recoveryQuery = z.object({
@@ -20,8 +21,6 @@ export const recoveryQuery = z.object({
   release: name.optional(),
   ...scopeFilter,
 });
-
-const slotOf = ({ slot }: { slot: number }): number => slot;
 
 export async function readRecovery(
   db: Db,
@@ -41,7 +40,7 @@ export async function readRecovery(
   const [outages, rollups, windows, windowsBefore, observed] = await db.transaction(
     async (tx) =>
       [
-        await readOutages(tx, { ...query, env, edges: [previousFrom, ...edges] }, now),
+        await readOutages(tx, { ...query, env, from: previousFrom, to }),
         await readRollups(tx, { ...counted, edges }),
         await readWindows(tx, { ...counted, from, to }),
         await readWindows(tx, { ...counted, from: previousFrom, to: from }),
@@ -50,23 +49,20 @@ export async function readRecovery(
     { isolationLevel: 'repeatable read', accessMode: 'read only' },
   );
 
-  // Slot 0 of the outages is the period before the range.
-  const [outagesIn, rollupsIn] = [groupBy(outages, slotOf), groupBy(rollups, slotOf)];
-  const figuresOf = (found: Alike[] = [], counts: RollupRow[][] = []): Figures => ({
+  const [before, inRange = []] = inSlots(outages, [previousFrom, from, to]);
+  const [outagesIn, rollupsIn] = [inSlots(inRange, edges), groupBy(rollups, ({ slot }) => slot)];
+  const figuresOf = (found: CountedOutage[] = [], counts: RollupRow[][] = []): Figures => ({
     outages: outageFigures(found, now),
     ...eventFigures(counts),
   });
   return {
     ...{ as_of: iso(now), from: iso(from), to: iso(to), bucket, tz: query.tz },
-    totals: figuresOf(
-      outages.filter(({ slot }) => slot > 0),
-      windows,
-    ),
-    previous: figuresOf(outagesIn.get(0), windowsBefore),
+    totals: figuresOf(inRange, windows),
+    previous: figuresOf(before, windowsBefore),
     unobserved: spansWithin(observed.gaps, { from, to }),
     buckets: starts.map((start, slot) => ({
       start: iso(start),
-      ...figuresOf(outagesIn.get(slot + 1), [rollupsIn.get(slot) ?? []]),
+      ...figuresOf(outagesIn[slot], [rollupsIn.get(slot) ?? []]),
     })),
   };
 }

@@ -73,3 +73,32 @@ export const recovery = z.object({
   buckets: z.array(figures.extend({ start: instant })),
 });
 export type Recovery = z.infer<typeof recovery>;
+
+/** With its 95% interval, which allows for bursts. Null where no outage has been followed for so long. */
+const band = z.object({ value: share, low: share, high: share });
+
+const curve = z.object({
+  total: count,
+  open: count,
+  agents: count,
+  bursts: count,
+  /** By when half, and nine in ten, were over. Null if so many never were. */
+  median_ms: count.nullable(),
+  p90_ms: count.nullable(),
+  /** From 1 s to 7 days, at the same times in every curve. */
+  points: z.array(
+    z.object({
+      after_ms: count,
+      /** How many outages are known to have lasted longer. */
+      at_risk: count,
+      /** The share that had ended, in any way. */
+      over: band,
+      /** The share that had recovered, with no restart. */
+      recovered: band,
+    }),
+  ),
+});
+export type Curve = z.infer<typeof curve>;
+
+export const recoveryCurve = curve.extend({ as_of: instant, from: instant, to: instant });
+export type RecoveryCurve = z.infer<typeof recoveryCurve>;

@@ -11,6 +11,7 @@ import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { countSpans } from '@/lib/analysis/availability/count-spans';
 import { regroup } from '@/lib/analysis/failures/regroup/regroup';
 import { reviewMissed } from '@/lib/analysis/operations/needs/review-commits';
+import { packOutages } from '@/lib/analysis/recovery/outage-days';
 import { expireReports } from '@/lib/analysis/reports/handles';
 import { HOUR, MINUTE, SECOND } from '@/lib/core/time';
 import { reportUnreadable } from '@/lib/server/encryption/report-unreadable';
@@ -46,6 +47,7 @@ export const JOBS: Job[] = [
   { name: 'groups', everyMs: 2 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
   { name: 'mutes', everyMs: MINUTE, run: ({ db, now }) => planWindows(db, now()) },
   { name: 'spans', everyMs: 2 * SECOND, run: ({ db, now }) => countSpans(db, now) },
+  { name: 'outages', everyMs: 10 * SECOND, run: ({ db }) => packOutages(db) },
   { name: 'senders', everyMs: SECOND, run: ({ writeQueue }) => writeQueue.stats.flush() },
   { name: 'incidents', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => trackIncidents(db, now()) },
   { name: 'alerts', everyMs: 10 * SECOND, workload: 'paging', run: ({ db, now }) => trackAlerts(db, now()) },

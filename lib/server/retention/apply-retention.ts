@@ -6,6 +6,7 @@ import { forgetAgents } from '@/lib/agents/liveness/forget-agents';
 import { closeSpansBefore, isSpent } from '@/lib/analysis/availability/span-rollups';
 import { IS_OPEN } from '@/lib/analysis/operations/needs/need-rows';
 import { reviewMissed } from '@/lib/analysis/operations/needs/review-commits';
+import { repackBefore } from '@/lib/analysis/recovery/outage-days';
 import { expireReports } from '@/lib/analysis/reports/handles';
 import { COARSEST } from '@/lib/analysis/rollups/resolutions';
 import type { Settings } from '@/lib/core/settings';
@@ -67,6 +68,7 @@ export async function applyRetention(
     await deleteWhere(db, 'span_rollups', isSpent(cutoff(historyDays)));
   });
   await remove('outages', sql`ended_at < ${cutoff(historyDays)}`);
+  await step('outage_days', () => repackBefore(db, cutoff(historyDays)));
   await remove('raw_outages', sql`ended_at < ${cutoff(historyDays)}`);
   await remove('release_intervals', sql`ended_at < ${cutoff(historyDays)}`);
   await remove(

@@ -76,7 +76,7 @@ describeOnBoth('retention', (context) => {
       [
         ...['accounts', 'channels', 'groups', 'key_check', 'keys', 'report_destination', 'thresholds', 'users'],
         ...['horizons', 'observation', 'rollcall_migrations'],
-        ...['agents', 'checkpoints', 'outages', 'raw_outages', 'releases'],
+        ...['agents', 'checkpoints', 'outages', 'outage_days', 'raw_outages', 'releases'],
       ].sort(),
     );
     expect(tables.releases.map((row) => JSON.parse(row).release)).toEqual(['1.0.0']);

@@ -1,0 +1,117 @@
+import { kindOf } from '@/lib/agents/group-rules/definition';
+import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
+import { groupBy } from '@/lib/core/collections';
+import { askedService } from '@/lib/events/service';
+import { figuresOf } from './figures';
+import { groupOf, groupsIn, type Ledger, poolOf, type SpanScope } from './ledger';
+import { sumPool } from './pool-time';
+import type { ReviewRow } from './replies';
+import { addUp, noSums, type Sums, sumSpans } from './sum-spans';
+import type { RowKind } from './vocabulary';
+
+/** Slot 0 of the sums is the period before, and each other slot is a day. */
+interface Part {
+  name: string | null;
+  /** What it adds to the scope. */
+  filter: SpanScope;
+  group?: StoredGroup;
+  sums: Sums[];
+}
+
+export interface RowQuery {
+  scope: SpanScope;
+  /** The start of the period before, and the edges of the days. */
+  edges: readonly number[];
+  by: RowKind;
+  limit: number;
+}
+
+export const addSlots = (parts: readonly Sums[][], edges: readonly number[]): Sums[] =>
+  edges.slice(1).map((_, slot) => addUp(parts.map((sums) => sums[slot])));
+
+const isEmpty = ({ sums }: Part): boolean => sums.every(({ expected, due }) => expected + due === 0);
+
+/** Lowest value first, and last those with none. */
+function worstFirst(parts: readonly Part[]): Part[] {
+  const valued = parts.map((part) => {
+    const { value, runs } = figuresOf(addUp(part.sums.slice(1)), part.group?.definition);
+    return { part, value: value ?? runs.value ?? 2 };
+  });
+  return valued
+    .sort((a, b) => a.value - b.value || ((a.part.name ?? '') < (b.part.name ?? '') ? -1 : 1))
+    .map(({ part }) => part);
+}
+
+async function groupParts(ledger: Ledger, { scope, edges }: RowQuery, byGroup: Map<string, Sums[]>): Promise<Part[]> {
+  const isNarrowed = (scope.workspace_id ?? scope.agent_id ?? askedService(scope)) !== undefined;
+  const parts: Part[] = [];
+  for (const group of groupsIn(ledger.groups, scope)) {
+    const filter = { group: group.name };
+    const part = { name: group.name, filter, group, sums: byGroup.get(String(group.id)) ?? addSlots([], edges) };
+    if (isNarrowed && isEmpty(part)) continue;
+    parts.push(
+      poolOf(ledger.groups, { ...scope, ...filter }) ? { ...part, sums: await sumPool(ledger, group, edges) } : part,
+    );
+  }
+  const ungrouped = { name: null, filter: { no_group: true }, sums: byGroup.get('0') ?? [] };
+  return isEmpty(ungrouped) ? parts : [...parts, ungrouped];
+}
+
+function ownerParts({ groups }: Ledger, { edges }: RowQuery, byGroup: Map<string, Sums[]>): Part[] {
+  const owners = new Map(groups.map(({ id, definition }) => [String(id), definition.owner]));
+  return [...groupBy(byGroup, ([id]) => owners.get(id) ?? null)]
+    .map(([name, owned]) => ({
+      name,
+      filter: name === null ? { no_owner: true } : { owner: name },
+      sums: addSlots(
+        owned.map(([, sums]) => sums),
+        edges,
+      ),
+    }))
+    .filter((part) => !isEmpty(part));
+}
+
+/** Only those within the limit get their days. */
+async function workspaceParts(ledger: Ledger, { scope, edges, limit }: RowQuery): Promise<Part[]> {
+  const by = 'workspace_id';
+  const periods = await sumSpans(ledger, { scope, edges: [...edges.slice(0, 2), edges.at(-1) ?? 0], by });
+  const all = [...periods].map(([name, sums]) => ({ name, filter: { workspace_id: name }, sums }));
+  const parts = worstFirst(all.filter((part) => !isEmpty(part)));
+  const workspaces = parts.slice(0, limit).flatMap(({ name }) => name ?? []);
+  const days = await sumSpans(ledger, { scope, edges, by, workspaces });
+  return parts.map((part) => ({ ...part, sums: days.get(part.name ?? '') ?? part.sums }));
+}
+
+/** `byGroup` has the sums of each group id, for the query's edges. */
+export async function readRows(
+  ledger: Ledger,
+  query: RowQuery,
+  byGroup: Map<string, Sums[]>,
+): Promise<{ rows: (Omit<ReviewRow, 'filter'> & Pick<Part, 'filter'>)[]; total: number }> {
+  const { by, scope, limit } = query;
+  // A pool's own time cannot be parted, so it is one row whatever is asked for.
+  const parts =
+    by === 'group' || poolOf(ledger.groups, scope)
+      ? worstFirst(await groupParts(ledger, query, byGroup))
+      : by === 'owner'
+        ? worstFirst(ownerParts(ledger, query, byGroup))
+        : await workspaceParts(ledger, query);
+  const rows = parts.slice(0, limit).map(({ name, filter, group, sums: [before = noSums(), ...days] }) => {
+    const definition = (group ?? groupOf(ledger.groups, scope))?.definition;
+    return {
+      ...{
+        name,
+        filter,
+        owner: definition?.owner ?? filter.owner ?? null,
+        kind: definition ? kindOf(definition) : null,
+      },
+      ...figuresOf(addUp(days), definition),
+      previous: figuresOf(before, definition),
+      days: days.map((day) => {
+        const { expected_ms, down_ms, value } = figuresOf(day, definition);
+        return { expected_ms, down_ms, value };
+      }),
+    };
+  });
+  return { rows, total: parts.length };
+}

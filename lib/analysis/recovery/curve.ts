@@ -1,0 +1,72 @@
+import { burstSizes, designEffect } from '@/lib/analysis/bursts/design-effects';
+import { DAY, HOUR, MINUTE, SECOND } from '@/lib/core/time';
+import { type CountedOutage, LONGEST_MS } from './outage-days';
+import { rateOf } from './rate';
+import type { Curve } from './replies';
+
+const STEPS = [1, 2, 3, 5, 7, 10, 15, 20, 30, 45];
+
+/** The same for every curve, so that two can be laid over each other. */
+const TIMES = [
+  ...STEPS.map((seconds) => seconds * SECOND),
+  ...STEPS.map((minutes) => minutes * MINUTE),
+  ...[1, 1.5, 2, 3, 4, 6, 8, 12, 18].map((hours) => hours * HOUR),
+  ...[1, 2, 3, 5, 7].map((days) => days * DAY),
+];
+
+/** At equal times, an open outage is still at risk when the others end. */
+const [RECOVERED, ENDED, OPEN, FATES] = [0, 1, 2, 3];
+/** A product of many shares may miss an exact half by a hair. */
+const ROUNDING = 1e-9;
+
+/**
+ * The Kaplan-Meier estimate of the share of outages that are over, and the Aalen-Johansen estimate of the share that
+ * recovered unaided. An open outage counts for as long as it has lasted. The band is Wilson's 95% interval for Peto's
+ * effective number of outages, which falls as open ones drop out, divided by the design effect of their bursts.
+ */
+export function curveOf(outages: readonly CountedOutage[], now: number): Curve {
+  const sizes = burstSizes(outages.map(({ start }) => start));
+  const effect = designEffect(sizes);
+  const fates = new Float64Array(outages.length);
+  outages.forEach(({ start, length, ending }, index) => {
+    const isOpen = ending === 'open' || length === LONGEST_MS;
+    const ms = ending === 'open' ? Math.min(Math.max(now - start, 0), LONGEST_MS) : length;
+    fates[index] = ms * FATES + (isOpen ? OPEN : ending === 'recovered' ? RECOVERED : ENDED);
+  });
+  fates.sort();
+
+  let [done, lasting, recovered, effective] = [0, 1, 0, outages.length];
+  const reached: { median_ms: number | null; p90_ms: number | null } = { median_ms: null, p90_ms: null };
+  /** Takes in the outages that ended by `time`, and the open ones that are younger. */
+  function advanceTo(time: number): void {
+    for (let fate = fates[done]; fate !== undefined && fate < time * FATES + OPEN; fate = fates[++done]) {
+      const atRisk = fates.length - done;
+      if (fate % FATES === OPEN) {
+        effective *= 1 - 1 / atRisk;
+        continue;
+      }
+      if (fate % FATES === RECOVERED) recovered += lasting / atRisk;
+      lasting *= 1 - 1 / atRisk;
+      if (lasting <= 0.5 + ROUNDING) reached.median_ms ??= Math.floor(fate / FATES);
+      if (lasting <= 0.1 + ROUNDING) reached.p90_ms ??= Math.floor(fate / FATES);
+    }
+  }
+  // Once the last one is an open outage that has not lasted so long, nothing is known.
+  function band(share: number): Curve['points'][number]['over'] {
+    const n = effective / effect;
+    const value = Math.min(share, 1);
+    const { low, high } = rateOf(value * n, n);
+    return { value: n > 0 ? value : null, low, high };
+  }
+  const points = TIMES.map((after_ms) => {
+    advanceTo(after_ms);
+    return { after_ms, at_risk: fates.length - done, over: band(1 - lasting), recovered: band(recovered) };
+  });
+  advanceTo(LONGEST_MS);
+  return {
+    total: outages.length,
+    open: outages.filter(({ ending }) => ending === 'open').length,
+    agents: new Set(outages.map(({ agent }) => agent)).size,
+    ...{ bursts: sizes.length, ...reached, points },
+  };
+}

@@ -1,14 +1,19 @@
-import { DAY } from '@/lib/core/time';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Availability } from '@/lib/analysis/availability/replies';
+import { DAY, SECOND } from '@/lib/core/time';
 import { createDatabase } from '../../tests/support/postgres';
 import type { Rollcall } from '../../tests/support/server';
 import { AGENTS, heartbeat } from '../fleet';
 import { fill } from '../history';
 import { median } from '../load';
-import { batches, p95Of, sendBatches, withServer } from '../server';
+import { batches, p95Of, read, sendBatches, withServer } from '../server';
 import { row, times, whole } from '../table';
 import { FLEET_READS } from './fleet';
 
-const LONG_READS = ['recovery', 'failures', 'workspaces'];
+const LONG_READS = [
+  ...['availability', 'availability?tz=Asia/Kathmandu', 'review', 'review?tz=Asia/Kathmandu&by=workspace'],
+  ...['recovery', 'recovery/curve', 'failures', 'workspaces'],
+];
 const ROUNDS = 3;
 /** Or the outages of the past would be refused as too old. */
 const KEEP_SIGNALS = { env: { ROLLCALL_HEARTBEAT_DAYS: '90' } };
@@ -16,8 +21,11 @@ const KEEP_SIGNALS = { env: { ROLLCALL_HEARTBEAT_DAYS: '90' } };
 async function readAll(server: Rollcall): Promise<Map<string, number>> {
   const waits = new Map<string, number>();
   for (const path of FLEET_READS) waits.set(path, await p95Of(server, path));
-  for (const path of LONG_READS)
-    waits.set(`${path}, 90 days`, await p95Of(server, `${path}?from=${Date.now() - 90 * DAY}`));
+  while ((await read<Availability>(server, 'availability')).catching_up) await sleep(SECOND);
+  for (const path of LONG_READS) {
+    const range = `${path.includes('?') ? '&' : '?'}from=${Date.now() - 90 * DAY}`;
+    waits.set(`${path}, 90 days`, await p95Of(server, path + range));
+  }
   return waits;
 }
 

@@ -107,7 +107,6 @@ export const outages = pgTable(
   },
   (table) => [
     primaryKey({ columns: [table.agent, table.startedAt] }),
-    // With all that Recovery counts, which then reads no row.
     index('outages_by_start').on(
       table.env,
       table.startedAt,

@@ -16,6 +16,8 @@ import { groupPath } from './kinds';
 const OUTCOMES: Record<Run['outcome'], [words: string, tone: Tone]> = {
   running: ['Running', 'accent'],
   stopped: ['Finished', 'neutral'],
+  late: ['Began late', 'warn'],
+  too_long: ['Ran too long', 'warn'],
   failed: ['Failed', 'danger'],
   silent: ['Fell silent', 'silent'],
 };

@@ -2,12 +2,15 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Db, equals, rows } from '@/db/sql';
 import { findGroup } from '@/lib/agents/group-rules/group-rows';
+import { type Rules, rulesOf } from '@/lib/agents/group-rules/rules';
 import { dueTimeOf } from '@/lib/agents/group-rules/schedule';
 import { agentsAt } from '@/lib/agents/liveness/agent-view';
+import { readObserved } from '@/lib/agents/liveness/observe';
+import { observedAfter } from '@/lib/agents/liveness/observed';
 import { signalKeysOf } from '@/lib/agents/liveness/stored-signals';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { name, paging } from '@/lib/core/api/queries';
-import { DAY, iso, isoOrNull } from '@/lib/core/time';
+import { DAY, FOR_EVER, iso, isoOrNull, type Range } from '@/lib/core/time';
 import type { Run, RunList } from './replies';
 
 export const runsQuery = z.object({ ...paging, workspace_id: name.optional(), agent_id: name.optional() });
@@ -66,15 +69,31 @@ export async function listRuns(
         order by started_at desc, agent desc, digest desc limit ${query.limit + 1}`,
   );
   const { page, next_cursor } = paginate(found, query.limit, (row) => [row.started_at, row.agent, row.digest]);
-  const runs = page.map(
-    ({ workspace_id, agent_id, instance_id, started_at, last_at, ended_at, exit_code, running }): Run => ({
+  const { schedule } = rulesOf(definition);
+  const { gaps } = await readObserved(db, schedule ? dueTimeOf(schedule, page.at(-1)?.started_at ?? now) : now, now);
+  const runs = page.map((run): Run => {
+    const { workspace_id, agent_id, instance_id, started_at, last_at, ended_at, exit_code } = run;
+    return {
       ...{ workspace_id, agent_id, instance_id, exit_code },
-      due_at: definition.schedule && iso(dueTimeOf(definition.schedule, started_at)),
+      due_at: isoOrNull(schedule && dueTimeOf(schedule, started_at)),
       started_at: iso(started_at),
       ended_at: isoOrNull(ended_at),
       duration_ms: ended_at === started_at ? null : (ended_at ?? last_at) - started_at,
-      outcome: ended_at === null ? (running ? 'running' : 'silent') : exit_code ? 'failed' : 'stopped',
-    }),
-  );
+      outcome: outcomeOf(run, schedule, gaps),
+    };
+  });
   return { as_of: iso(now), runs, next_cursor };
+}
+
+/** Only `stopped` is in time, as availability counts it. */
+function outcomeOf(
+  { started_at, ended_at, exit_code, running }: z.infer<typeof runRow>,
+  schedule: Rules['schedule'],
+  gaps: readonly Range[],
+): Run['outcome'] {
+  if (ended_at === null) return running ? 'running' : 'silent';
+  if (exit_code) return 'failed';
+  if (!schedule) return 'stopped';
+  if (started_at > observedAfter(gaps, dueTimeOf(schedule, started_at), schedule.graceMs)) return 'late';
+  return ended_at - started_at > (schedule.maxRunMs ?? FOR_EVER) ? 'too_long' : 'stopped';
 }

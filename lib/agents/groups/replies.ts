@@ -92,8 +92,8 @@ export const run = z.object({
   duration_ms: z.number().nullable(),
   /** Null until it ends, and for a stop that named none. */
   exit_code: z.int().nullable(),
-  /** `silent`: it ended without a word. */
-  outcome: z.enum(['running', 'stopped', 'failed', 'silent']),
+  /** `silent`: it ended without a word. `late` and `too_long` ended in a stop, but past `grace_s` or `max_run_s`. */
+  outcome: z.enum(['running', 'stopped', 'late', 'too_long', 'failed', 'silent']),
 });
 export type Run = z.infer<typeof run>;
 

@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
-import { array, type Columns, type Db, rows, unnest } from '@/db/sql';
+import { array, arrays, type Columns, type Db, rows, unnest } from '@/db/sql';
 import { NO_GROUP, placeAgents } from '@/lib/agents/group-rules/place-agents';
 import { EARLY_MS } from '@/lib/agents/group-rules/schedule';
 import { RECORD_COLUMNS, readRecord, recordRow } from '@/lib/agents/liveness/agent-record';
@@ -71,12 +71,28 @@ export const FROM: Columns<{ id: number; from: number }> = {
 
 const startRow = z.object({ id: z.number(), started_at: z.number().nullable() });
 
-/** The histories of these agents, each from the start of the last stored span that is sure to stay. */
+const ROWS_A_GO = 20_000;
+const placeRow = z.object({ place: z.number() });
+
+/** The first of the agents, up to the one whose history fills a go. */
+async function asManyAsFit<Wanted extends { id: number; from: number }>(db: Db, wanted: Wanted[]): Promise<Wanted[]> {
+  const [full] = await rows(
+    db,
+    placeRow,
+    sql`select place from unnest(${arrays(wanted, FROM)}) with ordinality as a(id, since, place), lateral (
+          select from outages where agent = id and started_at >= since
+          union all select from raw_spans where agent = id and ended_at >= since offset 0) h
+        offset ${ROWS_A_GO} limit 1`,
+  );
+  return wanted.slice(0, full?.place);
+}
+
+/** The histories of as many of these agents as fit, each from the start of the last stored span that is sure to stay. */
 export async function readHistories(
   db: Db,
   ids: readonly number[],
   now: number,
-): Promise<{ histories: AgentHistory[]; observed: Observed }> {
+): Promise<{ histories: AgentHistory[]; observed: Observed; isCut: boolean }> {
   const agents = await rows(
     db,
     agentRow,
@@ -107,7 +123,10 @@ export async function readHistories(
   );
   const starts = new Map(found.map(({ id, started_at }) => [id, started_at ?? 0]));
   const horizon = await readHorizon(db, 'spans');
-  const wanted = changed.map(({ id }) => ({ id, from: Math.max(starts.get(id) ?? 0, horizon) }));
+  const wanted = await asManyAsFit(
+    db,
+    changed.map((one) => ({ ...one, from: Math.max(starts.get(one.id) ?? 0, horizon) })),
+  );
   const windows = unnest('a', wanted, FROM);
   const outages = groupBy(await rows(db, outageRow, outagesIn(windows)), ({ agent }) => agent);
   const raw = groupBy(
@@ -128,13 +147,13 @@ export async function readHistories(
     agents.reduce((earliest, { last_signal_at }) => Math.min(earliest, last_signal_at ?? now), now),
   );
 
-  const histories = changed.map(({ id, agent, record: { agentState, retirements }, rules }): AgentHistory => {
+  const histories = wanted.map(({ id, from, agent, record: { agentState, retirements }, rules }): AgentHistory => {
     const { expect_grace_ms: graceMs, listed_at, key_id } = agent;
     // Later rows are the present, as it was when they were stored.
     const foldedUntil = agentState.outage?.startedAt ?? (agentState.last?.at ?? -1) + 1;
     const replaceFrom = starts.get(id) ?? 0;
     const history: History = {
-      from: Math.max(replaceFrom, horizon),
+      from,
       present: present(agentState, { gaps, retirements, refusals: refusals.get(key_id) ?? [] }, now),
       outages: (outages.get(id) ?? []).filter(({ startedAt }) => startedAt < foldedUntil).map(toOutage),
       raw: raw.get(id) ?? [],
@@ -144,7 +163,7 @@ export async function readHistories(
     };
     return { agent, replaceFrom, history };
   });
-  return { histories, observed };
+  return { histories, observed, isCut: wanted.length < agents.length };
 }
 
 /** Raw where there is a raw one, since the rows that were made from it may follow earlier rules. An agent's never overlap. */

@@ -12,7 +12,7 @@ import { SPAN_KINDS, type Span } from './vocabulary';
 /** Working out a due time is slow, and holds up the process. */
 const DUE_TIMES_A_GO = 1500;
 const DUE_TIMES_A_LOOK = 10;
-const RUNS_A_GO = 50_000;
+const SPANS_A_GO = 20_000;
 
 const spanRow = z.object({
   agent: z.number(),
@@ -56,7 +56,7 @@ export interface Mark {
 export interface Recount {
   changes: Change[];
   marks: Mark[];
-  /** Some due runs of the past are left for the next go. */
+  /** Some agents, or some of their history, are left for the next go. */
   isCut: boolean;
 }
 
@@ -68,7 +68,7 @@ function dueTimes(): NextDue {
   let asked = 0;
   return (schedule, time) => {
     const keyOf = (due: number): string => `${schedule.tz} ${schedule.cron} ${due}`;
-    if (++asked > RUNS_A_GO) return undefined;
+    if (++asked > SPANS_A_GO) return undefined;
     if (!known.has(keyOf(time)) && known.size < DUE_TIMES_A_GO) {
       const times = dueTimesAfter(schedule, time, DUE_TIMES_A_LOOK);
       known.set(keyOf(time), FOR_EVER);
@@ -83,13 +83,16 @@ function plan(
   { agent, history }: AgentHistory,
   nextDue: NextDue,
   now: number,
-): { spans: Span[]; at: number; from?: number; isCut?: boolean } {
+): { spans: Span[]; at: number; from?: number; isPartial?: boolean } {
   const { schedule } = history.rules;
   if (schedule) {
     const { spans, unsettled, isCut } = runsOf(history, schedule, nextDue, now);
-    return { spans, ...unsettled, isCut };
+    return { spans, ...unsettled, isPartial: isCut };
   }
   const spans = spansOf(history);
+  const beyond = spans[SPANS_A_GO];
+  if (beyond && beyond.from <= now)
+    return { spans: spans.slice(0, SPANS_A_GO), at: now, from: beyond.from, isPartial: true };
   const { overdue, refused, retiredAt } = history.present;
   // A silence that its row does not show yet could be undone without a mark.
   const isUnsaved = retiredAt === undefined && (overdue ? !agent.silence_noted : refused.length > 0);
@@ -115,7 +118,7 @@ function toRow({ agent }: AgentHistory, { from, to, kind, cause, release }: Span
 /** How the stored spans of these agents differ from what their histories say at `now`. It writes nothing. */
 export async function recount(db: Db, ids: readonly number[], now: number): Promise<Recount> {
   if (ids.length === 0) return { changes: [], marks: [], isCut: false };
-  const { histories, observed } = await readHistories(db, ids, now);
+  const { histories, observed, isCut } = await readHistories(db, ids, now);
   const windows = histories.map(({ agent, replaceFrom }) => ({ id: agent.id, from: replaceFrom }));
   const stored = await rows(
     db,
@@ -126,13 +129,13 @@ export async function recount(db: Db, ids: readonly number[], now: number): Prom
   const keyOf = (span: SpanRow): string => FIELDS.map((field) => span[field]).join('\0');
   const gone = new Map(stored.map((span) => [keyOf(span), span]));
   const nextDue = dueTimes();
-  const result: Recount = { changes: [], marks: [], isCut: false };
+  const result: Recount = { changes: [], marks: [], isCut };
   for (const one of histories) {
-    const { spans, at, from, isCut = false } = plan(one, nextDue, now);
+    const { spans, at, from, isPartial = false } = plan(one, nextDue, now);
     for (const row of spans.map((span) => toRow(one, span, observed)))
       if (!gone.delete(keyOf(row))) result.changes.push({ ...row, sign: 1 });
     result.marks.push({ id: one.agent.id, from, at: at < FOR_EVER ? observedClock(observed, at) : undefined });
-    result.isCut ||= isCut;
+    result.isCut ||= isPartial;
   }
   for (const span of gone.values()) result.changes.push({ ...span, sign: -1 });
   return result;

@@ -10,14 +10,14 @@ export interface Sample {
 const BURST_WINDOW = 5 * MINUTE;
 
 /** How many outages each burst has: those that begin within the window of its first. `starts` ascend. */
-export function burstSizes(starts: Iterable<number>): number[] {
-  const bursts: { first: number; size: number }[] = [];
-  for (const start of starts) {
-    const latest = bursts.at(-1);
-    if (latest && start - latest.first <= BURST_WINDOW) latest.size += 1;
-    else bursts.push({ first: start, size: 1 });
+export function burstSizes(starts: ArrayLike<number>): number[] {
+  const sizes: number[] = [];
+  for (let first = 0, next = 0; first < starts.length; first = next) {
+    const last = (starts[first] ?? 0) + BURST_WINDOW;
+    while (next < starts.length && (starts[next] ?? 0) <= last) next++;
+    sizes.push(next - first);
   }
-  return bursts.map(({ size }) => size);
+  return sizes;
 }
 
 /**

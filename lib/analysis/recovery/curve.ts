@@ -1,6 +1,6 @@
 import { burstSizes, designEffect } from '@/lib/analysis/bursts/design-effects';
 import { DAY, HOUR, MINUTE, SECOND } from '@/lib/core/time';
-import { type CountedOutage, LONGEST_MS } from './outage-days';
+import { codeOf, countAgents, countEnded, LONGEST_MS, type Outages } from './outage-columns';
 import { rateOf } from './rate';
 import type { Curve } from './replies';
 
@@ -24,18 +24,20 @@ const ROUNDING = 1e-9;
  * recovered unaided. An open outage counts for as long as it has lasted. The band is Wilson's 95% interval for Peto's
  * effective number of outages, which falls as open ones drop out, divided by the design effect of their bursts.
  */
-export function curveOf(outages: readonly CountedOutage[], now: number): Curve {
-  const sizes = burstSizes(outages.map(({ start }) => start));
+export function curveOf(outages: Outages, now: number): Curve {
+  const { starts, lengths, endings } = outages;
+  const sizes = burstSizes(starts);
   const effect = designEffect(sizes);
-  const fates = new Float64Array(outages.length);
-  outages.forEach(({ start, length, ending }, index) => {
-    const isOpen = ending === 'open' || length === LONGEST_MS;
-    const ms = ending === 'open' ? Math.min(Math.max(now - start, 0), LONGEST_MS) : length;
-    fates[index] = ms * FATES + (isOpen ? OPEN : ending === 'recovered' ? RECOVERED : ENDED);
-  });
-  fates.sort();
+  const [open, unaided] = [codeOf('open'), codeOf('recovered')];
+  const fates = starts
+    .map((start, index) => {
+      const ms = endings[index] === open ? Math.min(Math.max(now - start, 0), LONGEST_MS) : (lengths[index] ?? 0);
+      const isOpen = endings[index] === open || ms === LONGEST_MS;
+      return ms * FATES + (isOpen ? OPEN : endings[index] === unaided ? RECOVERED : ENDED);
+    })
+    .sort();
 
-  let [done, lasting, recovered, effective] = [0, 1, 0, outages.length];
+  let [done, lasting, recovered, effective] = [0, 1, 0, starts.length];
   const reached: { median_ms: number | null; p90_ms: number | null } = { median_ms: null, p90_ms: null };
   /** Takes in the outages that ended by `time`, and the open ones that are younger. */
   function advanceTo(time: number): void {
@@ -64,9 +66,9 @@ export function curveOf(outages: readonly CountedOutage[], now: number): Curve {
   });
   advanceTo(LONGEST_MS);
   return {
-    total: outages.length,
-    open: outages.filter(({ ending }) => ending === 'open').length,
-    agents: new Set(outages.map(({ agent }) => agent)).size,
+    total: starts.length,
+    open: countEnded(outages, 'open'),
+    agents: countAgents(outages),
     ...{ bursts: sizes.length, ...reached, points },
   };
 }

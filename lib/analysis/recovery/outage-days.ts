@@ -3,25 +3,16 @@ import { z } from 'zod';
 import { ifUnlocked } from '@/db/locks';
 import { all, type Db, equals, row, rows } from '@/db/sql';
 import { agentInScope, asksForGroups, type Scope } from '@/lib/agents/group-rules/scope';
-import { ENDINGS, type Ending } from '@/lib/agents/liveness/vocabulary';
+import { ENDINGS } from '@/lib/agents/liveness/vocabulary';
+import { groupBy, sum } from '@/lib/core/collections';
 import { DAY, floorTo, type Range } from '@/lib/core/time';
 import { askedService } from '@/lib/events/service';
+import { beganIn, LONGEST_MS, newOutages, type Outages, sliceOf, sortOutages } from './outage-columns';
 
 // Bursts, counts of agents and the curve cannot be added up from counts. So a day's rollup keeps 12 bytes of each outage:
 // its start within the day, with its ending and `no_instance_id` in the lowest 3 bits; its agent; and its length.
 
 const BYTES = 12;
-/** 24 days. */
-export const LONGEST_MS = 2 ** 31 - 1;
-
-export interface CountedOutage {
-  start: number;
-  agent: number;
-  /** At most `LONGEST_MS`. */
-  length: number;
-  ending: Ending;
-  noInstanceId: boolean;
-}
 
 const ENDING_CODE = sql.raw(
   `case ending ${ENDINGS.map((ending, code) => `when '${ending}' then ${code}`).join(' ')} end`,
@@ -79,7 +70,7 @@ async function readAgentsIn(db: Db, query: OutageQuery): Promise<Set<number> | u
 const dayRow = z.object({ day: z.number(), packed: z.string() });
 
 /** The outages that began in a range, oldest first. A day that the job is behind on is read from the outages themselves. */
-export async function readOutages(db: Db, query: OutageQuery): Promise<CountedOutage[]> {
+export async function readOutages(db: Db, query: OutageQuery): Promise<Outages> {
   const { env, from, to, release } = query;
   const inRange = sql`env = ${env} and day >= ${floorTo(from, DAY)} and day < ${to}`;
   const days = await rows(
@@ -91,19 +82,27 @@ export async function readOutages(db: Db, query: OutageQuery): Promise<CountedOu
           union all select day, fresh.* from changed cross join lateral (${pack(env, sql`day`)}) fresh) days
         where ${all(equals(sql`release`, release), equals(sql`service`, askedService(query)))} order by day`,
   );
-  const agents = await readAgentsIn(db, query);
-  const outages: CountedOutage[] = [];
-  for (const { day, packed } of days) {
-    const bytes = Buffer.from(packed, 'base64');
+  return beganIn(unpack(days, await readAgentsIn(db, query)), from, to);
+}
+
+function unpack(days: readonly z.infer<typeof dayRow>[], agents: Set<number> | undefined): Outages {
+  const outages = newOutages(sum(days, ({ packed }) => Buffer.byteLength(packed, 'base64')) / BYTES);
+  let count = 0;
+  for (const [day, parts] of groupBy(days, ({ day }) => day)) {
+    const first = count;
+    const bytes = Buffer.from(parts.map(({ packed }) => packed).join(''), 'base64');
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     for (let at = 0; at < bytes.length; at += BYTES) {
-      const head = bytes.readInt32BE(at);
-      const start = day + (head >> 3);
-      const agent = bytes.readInt32BE(at + 4);
-      if (start < from || start >= to || agents?.has(agent) === false) continue;
-      const ending = ENDINGS[(head >> 1) & 3] ?? 'open';
-      outages.push({ start, agent, length: bytes.readInt32BE(at + 8), ending, noInstanceId: (head & 1) === 1 });
+      const head = view.getInt32(at);
+      const agent = view.getInt32(at + 4);
+      if (agents && !agents.has(agent)) continue;
+      outages.starts[count] = day + (head >> 3);
+      outages.endings[count] = (head >> 1) & 3;
+      outages.unnamed[count] = head & 1;
+      outages.agents[count] = agent;
+      outages.lengths[count++] = view.getInt32(at + 8);
     }
+    if (parts.length > 1) sortOutages(sliceOf(outages, first, count));
   }
-  const isMixed = days.some(({ day }, index) => day === days[index - 1]?.day);
-  return isMixed ? outages.sort((a, b) => a.start - b.start) : outages;
+  return sliceOf(outages, 0, count);
 }

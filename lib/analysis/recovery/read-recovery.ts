@@ -9,9 +9,10 @@ import { groupBy } from '@/lib/core/collections';
 import { iso } from '@/lib/core/time';
 import { askedService } from '@/lib/events/service';
 import { bucketsOf } from './buckets';
-import { inSlots, outageFigures } from './count-outages';
+import { outageFigures } from './count-outages';
 import { eventFigures } from './figures';
-import { type CountedOutage, readOutages } from './outage-days';
+import { beganIn } from './outage-columns';
+import { readOutages } from './outage-days';
 import type { Figures, Recovery } from './replies';
 
 export const recoveryQuery = z.object({
@@ -49,20 +50,19 @@ export async function readRecovery(
     { isolationLevel: 'repeatable read', accessMode: 'read only' },
   );
 
-  const [before, inRange = []] = inSlots(outages, [previousFrom, from, to]);
-  const [outagesIn, rollupsIn] = [inSlots(inRange, edges), groupBy(rollups, ({ slot }) => slot)];
-  const figuresOf = (found: CountedOutage[] = [], counts: RollupRow[][] = []): Figures => ({
-    outages: outageFigures(found, now),
+  const rollupsIn = groupBy(rollups, ({ slot }) => slot);
+  const figuresOf = (begin: number, end: number, counts: RollupRow[][]): Figures => ({
+    outages: outageFigures(beganIn(outages, begin, end), now),
     ...eventFigures(counts),
   });
   return {
     ...{ as_of: iso(now), from: iso(from), to: iso(to), bucket, tz: query.tz },
-    totals: figuresOf(inRange, windows),
-    previous: figuresOf(before, windowsBefore),
+    totals: figuresOf(from, to, windows),
+    previous: figuresOf(previousFrom, from, windowsBefore),
     unobserved: spansWithin(observed.gaps, { from, to }),
     buckets: starts.map((start, slot) => ({
       start: iso(start),
-      ...figuresOf(outagesIn[slot], [rollupsIn.get(slot) ?? []]),
+      ...figuresOf(edges[slot] ?? to, edges[slot + 1] ?? to, [rollupsIn.get(slot) ?? []]),
     })),
   };
 }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dueTimesAfter, findCronFault, periodAt } from '@/lib/agents/group-rules/schedule';
+import { definition } from '@/lib/agents/group-rules/definition';
+import { dueTimeOf, dueTimesAfter, findCronFault, periodAt } from '@/lib/agents/group-rules/schedule';
 
 const berlin = (cron: string) => ({ cron, tz: 'Europe/Berlin' });
 
@@ -61,3 +62,17 @@ test.each(['', 'hourly', '* * * * * *', '61 * * * *', '0 0 30 2 *', '@reboot', '
     expect(findCronFault(cron)).toBeTypeOf('string');
   },
 );
+
+test.each([
+  ['0 * * * *', 3600],
+  ['* 9-17 * * 1-5', 63 * 3600 + 60],
+  ['0 0 1 * *', 31 * 86_400],
+])('a job on "%s" may not be retired before it can be missing', (cron, longest) => {
+  const faults = (retire_after_s: number) =>
+    definition.safeParse({ match: {}, schedule: { cron }, retire_after_s }).error?.issues.map(({ path }) => path[0]);
+  expect([faults(longest + 300), faults(longest + 301)]).toEqual([['retire_after_s'], undefined]);
+});
+
+test('a run of a job that is due each minute belongs to the nearest one', () => {
+  expect([62_000, 118_000].map((start) => dueTimeOf(berlin('* * * * *'), start))).toEqual([60_000, 120_000]);
+});

@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { readMigrations } from '@/db/migrate';
+import { listRuns, runsQuery } from '@/lib/agents/groups/list-runs';
 import { saveRefusals } from '@/lib/agents/liveness/refusals';
 import { applyRetention } from '@/lib/server/retention/apply-retention';
 import { describeDb, describeOnBoth } from '@/tests/support/databases';
@@ -154,6 +155,10 @@ describeDb('availability', (context) => {
     expect(await totals(fleet, { group: 'team' })).toMatchObject({
       ...{ expected_ms: 0, down_ms: 0, runs: { k: 3, n: 8 }, value: 3 / 8, budget_left: -0.25 },
     });
+    const { runs } = await listRuns(fleet.db, fleet.env, 'team', runsQuery.parse({}), fleet.now());
+    expect(runs.map(({ outcome }) => outcome).join()).toBe(
+      'running,silent,stopped,late,too_long,failed,stopped,stopped',
+    );
     await fleet.observeUntil(60);
     await fleet.send(beat(60, { instance_id: 'going', stopping: true }));
     expect(await totals(fleet)).toMatchObject({ runs: { k: 4, n: 9 }, value: null });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { curveOf } from '@/lib/analysis/recovery/curve';
+import { curveOf as curveOfColumns } from '@/lib/analysis/recovery/curve';
+import { codeOf, newOutages } from '@/lib/analysis/recovery/outage-columns';
 import { curveQuery, readCurve } from '@/lib/analysis/recovery/read-curve';
 import { DAY, MINUTE } from '@/lib/core/time';
 import { describeOnBoth } from '@/tests/support/databases';
@@ -8,11 +9,17 @@ import { beat, openFleet, reconnect } from '@/tests/support/fleet';
 const NOW = 1000 * DAY;
 const ended = (minutes: number, start: number, ending = 'recovered') => ({
   start,
-  agent: start,
   length: minutes * MINUTE,
   ending,
 });
-const open = (minutes: number) => ({ start: NOW - minutes * MINUTE, agent: 0, length: 0, ending: 'open' });
+const open = (minutes: number) => ({ start: NOW - minutes * MINUTE, length: 0, ending: 'open' });
+function curveOf(list, now: number) {
+  const outages = newOutages(list.length);
+  outages.starts.set(list.map(({ start }) => start));
+  outages.lengths.set(list.map(({ length }) => length));
+  outages.endings.set(list.map(({ ending }) => codeOf(ending)));
+  return curveOfColumns(outages, now);
+}
 const after = (curve, minutes: number) => curve.points.find(({ after_ms }) => after_ms === minutes * MINUTE);
 
 test('gives the published estimates for the 6-MP arm of Freireich’s trial, with weeks read as minutes', () => {

@@ -8,6 +8,7 @@ import { compareRates, interval, percent } from '@/components/shared/charts/rate
 import { isLone, isUnobserved, toFrame } from '@/components/shared/charts/slots';
 import { outageFigures } from '@/lib/analysis/recovery/count-outages';
 import { eventFigures } from '@/lib/analysis/recovery/figures';
+import { newOutages } from '@/lib/analysis/recovery/outage-columns';
 import { adjustedRateOf } from '@/lib/analysis/recovery/rate';
 import { isoIn } from '@/lib/core/text/csv-times';
 import { DAY, HOUR, iso, MINUTE } from '@/lib/core/time';
@@ -63,7 +64,7 @@ describe('buckets', () => {
       unobserved: [{ from: iso(T + 50 * MINUTE), to: iso(T + 2 * HOUR) }],
       buckets: [0, 1, 2].map((hour) => ({
         start: iso(T + hour * HOUR),
-        outages: outageFigures([], T),
+        outages: outageFigures(newOutages(0), T),
         ...eventFigures([]),
       })),
     },

@@ -17,7 +17,13 @@ export function ReleasePicker({ label, service, value, onChange }: ReleasePicker
   const options = { everyMs: false, enabled: q !== null } as const;
   const own = useApi<ReleaseList>('/api/v1/releases', { ...serviceParams(service), q }, options);
   const unnamed = useApi<ReleaseList>('/api/v1/releases', { ...serviceParams(null), q }, options);
-  const found = [own, unnamed].flatMap(({ data }) => data?.releases ?? []);
+  // The very name may be older than a whole page of those that contain it.
+  const exact = useApi<ReleaseList>(
+    '/api/v1/releases',
+    { ...serviceParams(service), release: q },
+    { everyMs: false, enabled: Boolean(q && own.data?.next_cursor) },
+  );
+  const found = [own, exact, unnamed].flatMap(({ data }) => data?.releases ?? []);
   return (
     <Picker
       label={label}

@@ -53,12 +53,11 @@ function namedPair(named: readonly ReleaseRow[], services: readonly string[], as
 }
 
 /** The services to try, best first: those that the group's agents run, and then by their latest rollout. */
-async function readCandidates(db: Db, env: string, asked: Asked, bothNamed: boolean): Promise<string[]> {
+async function readCandidates(db: Db, env: string, asked: Asked, named: readonly ReleaseRow[]): Promise<string[]> {
   const service = askedService(asked);
   if (service !== undefined) return [service];
-  const known = (await readServices(db, env))
-    .filter(({ comparable }) => comparable || bothNamed)
-    .map((one) => one.service ?? NO_SERVICE);
+  const listed = (await readServices(db, env)).flatMap((one) => (one.comparable ? [one.service ?? NO_SERVICE] : []));
+  const known = [...new Set([...listed, ...named.map((one) => one.service)])];
   if (!asksForGroups(asked)) return known;
   const run = await rows(
     db,
@@ -86,7 +85,7 @@ export async function choosePair(db: Db, env: string, asked: Asked): Promise<Pai
   if (unknown !== undefined) throw new Problem(404, `No events were received for the release “${unknown}”.`);
   if (asked.a !== undefined && asked.a === asked.b) throw new Problem(400, 'Choose two different releases.');
 
-  const services = await readCandidates(db, env, asked, names.length === 2);
+  const services = await readCandidates(db, env, asked, named);
   if (names.length === 2) return namedPair(named, services, asked);
   for (const service of services) {
     const own = named.find((one) => one.service === service);

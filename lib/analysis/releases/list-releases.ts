@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, contains, type Db, rows } from '@/db/sql';
+import { all, contains, type Db, equals, rows } from '@/db/sql';
 import { scopeFilter } from '@/lib/agents/group-rules/scope';
 import { sortReleases } from '@/lib/analysis/classify/release-order';
 import { badCursor } from '@/lib/core/api/cursor';
@@ -8,13 +8,14 @@ import { name, paging } from '@/lib/core/api/queries';
 import { repair } from '@/lib/core/text/clean';
 import { askedService } from '@/lib/events/service';
 import { countRunning, withAdoption } from './adoption';
-import { type ReleaseRow, readServices, releaseRow, releasesWhere } from './release-rows';
+import { type ReleaseRow, readServices, releaseRow } from './release-rows';
 import type { ReleaseList } from './replies';
 
 /** A workspace, a group or an owner narrows adoption, not the list. */
 export const releasesQuery = z.object({
   ...paging,
   q: name.optional().describe('Part of a release’s name.'),
+  release: name.optional(),
   workspace_id: name.optional(),
   ...scopeFilter,
 });
@@ -38,11 +39,20 @@ export async function listReleases(db: Db, env: string, query: z.infer<typeof re
   const { limit, cursor } = query;
   const service = askedService(query);
   const matching = all(
+    equals(sql`release`, query.release),
     contains(sql`release`, query.q),
     cursor === undefined ? undefined : beyond(cursor),
-    service === undefined ? IS_FIRST_USE : sql`service = ${service}`,
+    equals(sql`service`, service),
   );
-  const found = await rows(db, releaseRow, releasesWhere(env, matching, limit + 1));
+  // Sorted first, so that even a plan from stale statistics checks only the rows that it returns.
+  const found = await rows(
+    db,
+    releaseRow,
+    sql`select release, service, first_seen_at as "firstSeenAt"
+        from (select * from releases where env = ${env} and ${matching} order by first_seen_at desc, release desc offset 0) r
+        where ${service === undefined ? IS_FIRST_USE : sql`true`}
+        order by first_seen_at desc, release desc limit ${limit + 1}`,
+  );
   const last = found[limit - 1];
   return {
     releases: sortReleases(found.slice(0, limit))

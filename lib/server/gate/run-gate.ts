@@ -5,7 +5,7 @@ import type { Clock, Target } from '@/lib/ingest/import/upload';
 import { ask, type Question } from './ask';
 import { headline, report } from './report';
 
-export const EXIT = { no_worse: 0, worse: 1, too_little_data: 2, could_not_ask: 3 } as const;
+const EXIT = { no_worse: 0, worse: 1, too_little_data: 2, could_not_ask: 3 } as const;
 
 const LOOK_EVERY = 15 * SECOND;
 
@@ -27,9 +27,9 @@ export async function runGate({ target, question, waitMs, clock, output }: Job):
       output.log(report(answer).map(printable).join('\n'));
       return EXIT[answer.verdict];
     }
-    if ('reason' in answer && (answer.kind === 'final' || left <= 0)) {
+    if ('reason' in answer && (answer.kind !== 'passing' || left <= 0)) {
       output.error(printable(answer.reason));
-      return EXIT.could_not_ask;
+      return answer.kind === 'alone' ? EXIT.too_little_data : EXIT.could_not_ask;
     }
     const news = printable('reason' in answer ? answer.reason : headline(answer));
     if (news !== said) output.error(`${news} Waiting up to ${formatDuration(Math.ceil(left / SECOND) * SECOND)}.`);

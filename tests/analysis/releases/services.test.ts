@@ -87,6 +87,7 @@ describeDb('releases of several services', (context) => {
     }
     expect(names).toEqual(times(251, (n) => `build-${250 - n}`));
     expect((await list({ ...python, q: 'D-12' })).releases).toMatchObject([{ release: 'build-125' }]);
+    expect((await list({ release: 'build-1' })).releases).toMatchObject([{ release: 'build-1' }]);
     await expect(list({ cursor: 'next' })).rejects.toThrow('next_cursor');
     expect((await compare({ b: 'build-7' })).a.release).toBe('build-6');
     expect((await compare({ a: 'build-7' })).b.release).toBe('build-249');

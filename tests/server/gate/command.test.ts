@@ -88,6 +88,13 @@ test.each([
   });
 });
 
+test('a service’s first release has too little data', async () => {
+  const first = { event: 'heartbeat', workspace_id: 'ws', agent_id: 'a', service: 'new', release: '1' };
+  await server.post('/api/v1/events', JSON.stringify(first));
+  const { code, text } = await gate({ service: 'new', release: '1', baseline: undefined });
+  expect([code, text]).toEqual([2, expect.stringContaining('no baseline')]);
+});
+
 test('reads a wait as people write it', () => {
   expect(['30m', '30 min', '1800S', '0.5h', '0h30m', '0'].map(parseWait)).toEqual([...Array(5).fill(30 * MINUTE), 0]);
   for (const text of ['30', '5ms', '-1m', 'soon']) expect(() => parseWait(text), text).toThrow('--wait must');

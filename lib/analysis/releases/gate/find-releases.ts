@@ -64,6 +64,10 @@ export async function findReleases(
   const named = baseline === undefined ? undefined : await find('baseline', baseline);
   const b = await find('release', release);
   if (named) return { a: named, b };
+  if (latest.length === 1) {
+    const message = `“${release}” is the only release of “${service}” so far, so there is no baseline.`;
+    throw new Problem(404, message, undefined, [{ field: 'baseline', message }]);
+  }
   const busiest = await readBusiest(db, env, b);
   return busiest === undefined
     ? choosePair(db, env, { service, b: release })

@@ -4,6 +4,7 @@ import { readHorizon } from '@/db/partitions';
 import { all, array, type Db, equals, rows } from '@/db/sql';
 import { readGroups, type StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { agentInScope, groupInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
+import { isMoving } from '@/lib/agents/groups/move-agents';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { type Observed, observedClock } from '@/lib/agents/liveness/observed';
 import { name } from '@/lib/core/api/queries';
@@ -60,7 +61,8 @@ export function withLedger<Result>(
     );
     const ids = behind.slice(0, MOST_RECOUNTED).map(({ id }) => id);
     const { changes, isCut } = await recount(tx, ids, now);
-    const [horizon, catchingUp] = [await readHorizon(tx, 'spans'), isCut || behind.length > MOST_RECOUNTED];
+    const horizon = await readHorizon(tx, 'spans');
+    const catchingUp = isCut || behind.length > MOST_RECOUNTED || (await isMoving(tx, env));
     return read({ db: tx, env, now, changes, observed, horizon, groups, catchingUp });
   };
   return db.transaction(open, { isolationLevel: 'repeatable read', accessMode: 'read only' });

@@ -2,8 +2,9 @@ import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, array, type Columns, rows, unnest } from '@/db/sql';
 import { observedClock } from '@/lib/agents/liveness/observed';
-import { ALL_WORKSPACES, coverSlots, type Piece } from '@/lib/analysis/rollups/resolutions';
+import { ALL_WORKSPACES, coverSlots, type Piece, QUARTER } from '@/lib/analysis/rollups/resolutions';
 import { groupBy } from '@/lib/core/collections';
+import { ceilTo, floorTo } from '@/lib/core/time';
 import { inGroupsAndService, inScope, type Ledger, type SpanScope, withinHistory } from './ledger';
 import { HAS_END, RESOLUTIONS, stepsOf } from './span-rollups';
 import { DOWN_KINDS, SPAN_KINDS } from './vocabulary';
@@ -53,9 +54,15 @@ const stepRow = z.object({
 
 /** The starts and ends before `end`: from rollups where they fit, and from spans at the edges. */
 function stepsBefore(ledger: Ledger, { scope, by, workspaces }: SumQuery, edges: readonly number[], apart: SQL): SQL {
-  const end = edges.at(-1) ?? 0;
+  const [lastStart = 0, end = 0] = edges.slice(-2);
+  // Most ranges end now, and then little follows: it is quicker to count the last quarter whole and take that off.
+  const beyond = scope.agent_id === undefined && floorTo(end, QUARTER) >= lastStart ? ceilTo(end, QUARTER) : end;
   // One agent has no rollups.
-  const pieces = coverSlots([0, ...edges], scope.agent_id === undefined ? RESOLUTIONS : [], 0);
+  const resolutions = scope.agent_id === undefined ? RESOLUTIONS : [];
+  const pieces = [
+    ...coverSlots([0, ...edges.slice(0, -1), beyond], resolutions, 0),
+    { from: end, to: beyond, resolution: 0 },
+  ];
   const [raw, rolled] = [pieces.filter((piece) => !piece.resolution), pieces.filter((piece) => piece.resolution)];
   const places =
     workspaces ?? (scope.workspace_id ? [scope.workspace_id] : by === 'workspace_id' ? undefined : [ALL_WORKSPACES]);
@@ -66,11 +73,12 @@ function stepsBefore(ledger: Ledger, { scope, by, workspaces }: SumQuery, edges:
       select start as time, ${apart} as apart, kind, change, times from span_rollups
       where env = ${ledger.env} and resolution = piece.resolution and workspace_id = place and start >= first and start < beyond
         and ${inGroupsAndService(ledger, scope)} offset 0) r
-    union all select s.* from ${unnest('piece', raw, PIECE)}, lateral (
+    union all select least(time, ${end - 1}), apart, kind, sign * change, sign * times
+    from ${unnest('piece', raw, PIECE)}, lateral (values (case when first < ${end} then 1 else -1 end)) v(sign), lateral (
       select started_at, ${apart}, kind, 1, observed_from from spans
       where ${matching} and started_at >= first and started_at < beyond
       union all select ended_at, ${apart}, kind, -1, -observed_to from spans
-      where ${matching} and ended_at >= first and ended_at < beyond and ${HAS_END} offset 0) s
+      where ${matching} and ended_at >= first and ended_at < beyond and ${HAS_END} offset 0) s(time, apart, kind, change, times)
     union all select time, ${apart}, kind, change, times from ${stepsOf(ledger.changes)} steps where ${matching} and time < ${end}`;
 }
 

@@ -66,6 +66,19 @@ export function countEnded({ endings }: Outages, ending: Ending): number {
   return count;
 }
 
+/** With a bit for each id, which is several times as quick as a set. */
 export function countAgents({ agents }: Outages): number {
-  return new Set(agents).size;
+  let [least, most, count] = [agents[0] ?? 0, agents[0] ?? 0, 0];
+  for (let index = 0; index < agents.length; index++) {
+    least = Math.min(least, agents[index] ?? least);
+    most = Math.max(most, agents[index] ?? most);
+  }
+  const seen = new Uint8Array(((most - least) >> 3) + 1);
+  for (let index = 0; index < agents.length; index++) {
+    const place = (agents[index] ?? least) - least;
+    const byte = seen[place >> 3] ?? 0;
+    seen[place >> 3] = byte | (1 << (place & 7));
+    if (seen[place >> 3] !== byte) count++;
+  }
+  return count;
 }

@@ -45,15 +45,18 @@ WITH stops AS (
 	UNION ALL SELECT agent, started_at, coalesce(ended_at, 9007199254740991), ending, false FROM outages
 	UNION ALL SELECT agent, (outage::json #>> '{parts,0,quiet,lastAt}')::bigint, started_at, 'silence', false FROM raw_outages
 ), ordered AS (
-	SELECT *, max(ended) OVER (PARTITION BY agent ORDER BY began, ended ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reached
+	SELECT *, max(ended) OVER earlier AS reached, max(ended) FILTER (WHERE is_stop) OVER earlier AS stopped_at
 	FROM known WHERE began IS NOT NULL
+	WINDOW earlier AS (PARTITION BY agent ORDER BY began, ended ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ), numbered AS (
 	SELECT o.*, count(*) FILTER (WHERE began > reached AND (
-			EXISTS (SELECT FROM stops s WHERE (s.agent, s.time) = (o.agent, reached)) OR NOT (
+			stopped_at = reached OR NOT (
 				-- The first missed beat of the silence that is still open.
 				(ending IS NOT DISTINCT FROM 'open' AND began - reached <= (due_at - last_signal_at) / 3)
 				OR coalesce(began - reached - (SELECT sum(least(g.ended_at, began) - greatest(g.started_at, reached)) FROM gaps g
-					WHERE g.ended_at > reached AND g.started_at < began) <= due_at - last_signal_at, false))))
+					WHERE g.ended_at > reached AND g.started_at < began
+						AND g.ended_at <= coalesce((SELECT min(ended_at) FROM gaps WHERE ended_at >= began), began))
+					<= due_at - last_signal_at, false))))
 		OVER (PARTITION BY agent ORDER BY began, ended) AS life
 	FROM ordered o JOIN agents a ON a.id = o.agent
 ), lives AS (

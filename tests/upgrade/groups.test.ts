@@ -1,6 +1,8 @@
 import { sql } from 'drizzle-orm';
 import { expect, onTestFinished, test } from 'vitest';
 import { readMigrations } from '@/db/migrate';
+import { unobservedWithin } from '@/lib/agents/liveness/observed';
+import { sum } from '@/lib/core/collections';
 import { openApi } from '@/tests/support/api';
 import { defaultDriver, describeOnBoth } from '@/tests/support/databases';
 import { at, beat, beats, openFleet, reconnect, refused } from '@/tests/support/fleet';
@@ -17,6 +19,16 @@ test.each(FIXTURES)(
       outages: (await must('GET /api/v1/outages', { query: { from: '0' } })).outages,
     });
     const before = await read();
+    const { as_of, unobserved, totals } = await must('GET /api/v1/availability', {
+      query: { from: '2026-01-01T00:00:00Z' },
+    });
+    const gaps = unobserved.map(({ from, to }) => ({ from: Date.parse(from), to: Date.parse(to) }));
+    const lengths = before.outages.map(({ started_at, ended_at }) => {
+      const [from, to] = [Date.parse(started_at), Date.parse(ended_at ?? as_of)];
+      return to - from - unobservedWithin(gaps, from, to);
+    });
+    expect(totals.down_ms).toBe(sum(lengths, Number));
+    expect(totals.expected_ms).toBeGreaterThan(totals.down_ms);
     const params = { id: 'laptops' };
     await must('PUT /api/v1/groups/[id]', { params, body: { match: {}, may_sleep: true } });
 

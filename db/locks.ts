@@ -9,6 +9,7 @@ type Work =
   | 'senders'
   | 'failedInvocations'
   | 'incidents'
+  | 'agents'
   | 'alerts'
   | 'messages'
   | 'team'

@@ -169,6 +169,8 @@ export const gaps = pgTable('gaps', {
 export const refusals = pgTable('refusals', {
   keyId: text('key_id').primaryKey(),
   refusedAt: int8('refused_at').notNull(),
+  /** When this run of refusals began, if it holds more than one. */
+  since: int8('since'),
 });
 
 /** When it kept doing so. */

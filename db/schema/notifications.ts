@@ -10,10 +10,13 @@ export const channels = pgTable('channels', {
   /** JSON: the kind's own fields. The secret ones are encrypted, as is `secret`. */
   config: text('config').notNull(),
   secret: text('secret').notNull(),
-  /** Null is no limit. `workspaces` is a JSON list. */
+  /** Null is no limit. `workspaces`, `owners` and `kinds` are JSON lists. */
   environment: text('environment'),
   workspaces: text('workspaces'),
+  owners: text('owners'),
+  kinds: text('kinds'),
   groupWaitS: integer('group_wait_s').notNull(),
+  escalateAfterS: integer('escalate_after_s'),
   createdAt: int8('created_at').notNull(),
   /** When any message, and when a test, last went through. */
   deliveredAt: int8('delivered_at'),
@@ -63,6 +66,12 @@ export const notificationStates = pgTable(
     digest: text('digest').notNull(),
     toldAt: int8('told_at').notNull(),
     pagedAt: int8('paged_at').notNull(),
+    /** JSON: the causes that it was told while the incident was unacknowledged. */
+    causes: text('causes').notNull().default('[]'),
+    /** Of its part, when it was last paged. */
+    size: integer('size').notNull().default(0),
+    openedTurn: int8('opened_turn').notNull().default(0),
+    pagedTurn: int8('paged_turn').notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.incident, table.channel] })],
 );

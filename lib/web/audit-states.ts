@@ -50,8 +50,8 @@ export async function reportState({ db, body }: About<unknown, { handle: string 
 export async function channelState({ db, settings, id }: About<number>): Promise<State> {
   const row = await findChannel(db, id);
   const { config, secret } = decryptChannel(settings, row);
-  const { name, environment, workspaces, groupWaitS: group_wait_s } = row;
-  return { name, environment, workspaces, group_wait_s, ...config, secret };
+  const { name, environment, workspaces, owners, kinds, groupWaitS: group_wait_s, escalateAfterS: escalate_after_s } = row;
+  return { name, environment, workspaces, owners, kinds, group_wait_s, escalate_after_s, ...config, secret };
 }
 
 export async function destinationState({ db, settings }: About<unknown>): Promise<State> {

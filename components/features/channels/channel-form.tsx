@@ -67,6 +67,12 @@ export function ChannelForm({ channel, onSubmit, children }: ChannelFormProps): 
           defaultValue={channel?.group_wait_s ?? 30}
         />
       </Field>
+      <Field
+        label="Escalate after, in seconds"
+        hint="Set this to tell the channel only when nobody has acknowledged by then."
+      >
+        <Input name="escalate_after_s" type="number" min={0} max={86_400} placeholder="Always tell it" defaultValue={channel?.escalate_after_s ?? ''} />
+      </Field>
       {children}
     </form>
   );

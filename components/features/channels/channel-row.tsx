@@ -3,6 +3,7 @@ import { Check, CircleDashed, Send, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
+import { KIND_WORDS } from '@/components/features/incidents/looks';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { RelativeTime } from '@/components/ui/time';
@@ -12,13 +13,19 @@ import { describeMatches, Warnings } from './scope-fields';
 
 const NAMED = 3;
 
-function describeLimits({ environment, workspaces, matching_agents, group_wait_s, pending }: Channel): string {
-  const more = workspaces && workspaces.length > NAMED ? ` and ${workspaces.length - NAMED} more` : '';
+const some = (names: string[]): string =>
+  names.slice(0, NAMED).join(', ') + (names.length > NAMED ? ` and ${names.length - NAMED} more` : '');
+
+function describeLimits(channel: Channel): string {
+  const { environment, workspaces, owners, kinds, matching_agents, group_wait_s, escalate_after_s, pending } = channel;
   return [
     environment ?? 'All environments',
-    workspaces?.length ? `only ${workspaces.slice(0, NAMED).join(', ')}${more}` : 'all workspaces',
-    describeMatches(matching_agents),
+    workspaces?.length ? `only ${some(workspaces)}` : 'all workspaces',
+    ...(owners ? [`owned by ${some(owners)}`] : []),
+    ...(kinds ? [some(kinds.map((kind) => KIND_WORDS[kind].name))] : []),
+    ...((kinds?.includes('agents') ?? true) ? [describeMatches(matching_agents)] : []),
     group_wait_s > 0 ? `waits ${group_wait_s} s` : 'no wait',
+    ...(escalate_after_s === null ? [] : [`only if unacknowledged after ${escalate_after_s} s`]),
     ...(pending > 0 ? [`${pending} pending`] : []),
   ].join(' · ');
 }

@@ -6,8 +6,8 @@ const lines = (text: string): string[] =>
     .map((line) => line.trim())
     .filter(Boolean);
 
-/** As typed, since a workspace's name may hold a comma or a space. */
-export const workspaceLines = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim() !== '');
+/** As typed, since a name may hold a comma or a space. */
+export const nameLines = (text: string): string[] => text.split(/\r?\n/).filter((line) => line.trim() !== '');
 
 /** The body of a request. In an edit, null clears a field, and a secret that is left out stays. */
 export function readForm(form: FormData, fields: readonly KindField[], isEdit: boolean): Record<string, unknown> {
@@ -25,7 +25,10 @@ export function readForm(form: FormData, fields: readonly KindField[], isEdit: b
     ...Object.fromEntries(fields.map((field) => [field.name, read(field)])),
     name: text('name') || undefined,
     environment: text('environment') || null,
-    workspaces: workspaceLines(String(form.get('workspaces') ?? '')),
+    workspaces: nameLines(String(form.get('workspaces') ?? '')),
+    owners: nameLines(String(form.get('owners') ?? '')),
+    kinds: form.getAll('kinds'),
     group_wait_s: Number(text('group_wait_s')),
+    escalate_after_s: text('escalate_after_s') === '' ? null : Number(text('escalate_after_s')),
   };
 }

@@ -5,8 +5,10 @@ import { useApi } from '@/components/data/use-api';
 import { CONTROL, Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import type { Channel, Scopes } from '@/lib/alerting/notifications/replies';
-import { agentsByWorkspace, matchScope, tidyWorkspaces } from '@/lib/alerting/notifications/scope';
-import { workspaceLines } from './read-form';
+import { knownNames, LISTS, type List, matchScope, tidyNames } from '@/lib/alerting/notifications/scope';
+import { KIND_WORDS } from '@/components/features/incidents/looks';
+import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
+import { nameLines } from './read-form';
 
 export const describeMatches = (agents: number): string =>
   agents === 1 ? '1 agent matches' : `${agents.toLocaleString('en-US')} agents match`;
@@ -19,16 +21,56 @@ export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
   ));
 }
 
+interface NamesProps {
+  list: List;
+  text: string;
+  /** As they will be saved, and those that there are. */
+  names: string[];
+  known: Map<string, number> | undefined;
+  onChange: (text: string) => void;
+}
+
+function Names({ list, text, names, known, onChange }: NamesProps): ReactNode {
+  const offered = [...(known ?? [])].filter(([name]) => !names.includes(name));
+  return (
+    <div className="grid gap-1.5">
+      <Field label={`Only these ${list}`}>
+        <textarea
+          name={list}
+          autoCapitalize="none"
+          placeholder={`All ${list}`}
+          className={clsx(CONTROL, 'h-auto! px-2.5 py-1.5')}
+          rows={Math.min(Math.max(text.split('\n').length, 2), 8)}
+          value={text}
+          onChange={(event) => onChange(event.target.value)}
+        />
+      </Field>
+      {offered.length > 0 && (
+        <Select aria-label={`Add a known ${LISTS[list]}`} value="" onChange={(event) => onChange([...names, event.target.value].join('\n'))}>
+          <option value="">Add a known {LISTS[list]}…</option>
+          {offered.map(([name, agents]) => (
+            <option key={name} value={name}>
+              {name} ({agents})
+            </option>
+          ))}
+        </Select>
+      )}
+    </div>
+  );
+}
+
 /** A channel's limits, with what they match as they are typed. */
 export function ScopeFields({ channel }: { channel?: Channel }): ReactNode {
   const scopes = useApi<Scopes>('/api/v1/channels/scopes').data;
   const listId = useId();
   const [typed, setTyped] = useState(channel?.environment ?? '');
-  const [text, setText] = useState(channel?.workspaces?.join('\n') ?? '');
+  const [texts, setTexts] = useState({ workspaces: channel?.workspaces?.join('\n') ?? '', owners: channel?.owners?.join('\n') ?? '' });
+  const [kinds, setKinds] = useState(channel?.kinds ?? []);
   const environment = typed.trim() || null;
-  const names = scopes ? tidyWorkspaces(workspaceLines(text), scopes) : [];
-  const match = scopes && matchScope({ environment, workspaces: names.length > 0 ? names : null }, scopes);
-  const offered = [...(scopes ? agentsByWorkspace(scopes, environment) : [])].filter(([name]) => !names.includes(name));
+  const namesOf = (list: List): string[] => (scopes ? tidyNames(list, nameLines(texts[list]), scopes) : []);
+  const limit = <Name,>(names: Name[]): Name[] | null => (names.length > 0 ? names : null);
+  const limits = { environment, workspaces: limit(namesOf('workspaces')), owners: limit(namesOf('owners')), kinds: limit(kinds) };
+  const match = scopes && matchScope(limits, scopes);
   return (
     <div className="grid gap-4 border-t pt-4">
       <Field label="Only this environment">
@@ -47,39 +89,31 @@ export function ScopeFields({ channel }: { channel?: Channel }): ReactNode {
           <option key={env} value={env} />
         ))}
       </datalist>
-      <div className="grid gap-1.5">
-        <Field label="Only these workspaces">
-          <textarea
-            name="workspaces"
-            autoCapitalize="none"
-            placeholder="All workspaces"
-            className={clsx(CONTROL, 'h-auto! px-2.5 py-1.5')}
-            rows={Math.min(Math.max(text.split('\n').length, 2), 8)}
-            value={text}
-            onChange={(event) => setText(event.target.value)}
-          />
-        </Field>
-        {offered.length > 0 && (
-          <Select
-            aria-label="Add a known workspace"
-            value=""
-            onChange={(event) => setText([...names, event.target.value].join('\n'))}
-          >
-            <option value="">Add a known workspace…</option>
-            {offered.map(([name, agents]) => (
-              <option key={name} value={name}>
-                {name} ({agents})
-              </option>
-            ))}
-          </Select>
-        )}
-        <div aria-live="polite" className="grid gap-1">
-          <p className="text-muted text-xs">
-            One per line, or with commas. {match && `${describeMatches(match.matching_agents)}.`}
-          </p>
-          <Warnings warnings={match?.warnings ?? []} />
-        </div>
+      <div className="grid items-start gap-4 sm:grid-cols-2">
+        {(['workspaces', 'owners'] as const).map((list) => (
+          <Names key={list} list={list} text={texts[list]} names={namesOf(list)}
+            known={scopes && knownNames(list, scopes, environment)} onChange={(text) => setTexts({ ...texts, [list]: text })} />
+        ))}
       </div>
+      <div aria-live="polite" className="-mt-2.5 grid gap-1">
+        <p className="text-muted text-xs">
+          One per line, or with commas. {match && `${describeMatches(match.matching_agents)}.`}
+        </p>
+        <Warnings warnings={match?.warnings ?? []} />
+      </div>
+      <fieldset>
+        <legend className="font-medium">Only these kinds of incident</legend>
+        <div className="mt-1.5 grid grid-cols-2 gap-x-4 gap-y-1">
+          {INCIDENT_KINDS.map((kind) => (
+            <label key={kind} className="flex min-h-6 items-center gap-2">
+              <input type="checkbox" name="kinds" value={kind} className="size-4 shrink-0 accent-accent" checked={kinds.includes(kind)}
+                onChange={({ target }) => setKinds(target.checked ? [...kinds, kind] : kinds.filter((one) => one !== kind))} />
+              {KIND_WORDS[kind].name}
+            </label>
+          ))}
+        </div>
+        <p className="mt-1 text-muted text-xs">With none chosen, it gets all kinds.</p>
+      </fieldset>
     </div>
   );
 }

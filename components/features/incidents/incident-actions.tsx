@@ -21,7 +21,7 @@ const UNDER_THE_THUMB = 'z-20 max-lg:fixed max-lg:inset-x-0 max-lg:bottom-0 max-
 
 function StatusText({ incident, className }: { incident: Incident; className?: string }): ReactNode {
   const { name, tone } = lookOf(incident);
-  const { acknowledged, resolved_at, round } = incident;
+  const { acknowledged, resolved_at, round, muted } = incident;
   return (
     <div className={clsx('min-w-0 grow basis-0 lg:basis-full', className)}>
       <p role="status" className={clsx('font-semibold', TONE_TEXT[tone])}>
@@ -30,6 +30,8 @@ function StatusText({ incident, className }: { incident: Incident; className?: s
       <p className="text-muted text-xs max-lg:truncate lg:wrap-anywhere">
         {resolved_at ? (
           <RelativeTime time={resolved_at} />
+        ) : muted ? (
+          'It pages if it outlasts the mute.'
         ) : acknowledged ? (
           <>
             <RelativeTime time={acknowledged.at} /> by {acknowledged.by}

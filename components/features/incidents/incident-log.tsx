@@ -12,13 +12,15 @@ import { CONTROL } from '@/components/ui/input';
 import { ExactTime } from '@/components/ui/time';
 import type { IncidentDetail } from '@/lib/alerting/incidents/replies';
 import type { LogKind } from '@/lib/alerting/incidents/vocabulary';
+import { lookOf } from './looks';
 
-const WORDS: Record<LogKind, string> = {
+const WORDS: Record<Exclude<LogKind, 'resolved'>, string> = {
   opened: 'Opened',
   acknowledged: 'Acknowledged',
   doubled: 'Doubled in size since it was acknowledged',
+  muted: 'Muted',
+  unmuted: 'No longer muted',
   note: 'Note',
-  resolved: 'Resolved',
 };
 
 function NoteForm({ id }: { id: number }): ReactNode {
@@ -64,7 +66,7 @@ export function IncidentLog({ detail: { incident, log } }: { detail: IncidentDet
         {log.map(({ id, time, kind, by, text }) => (
           <li key={id} className="wrap-anywhere">
             <p>
-              <span className="font-medium">{WORDS[kind]}</span>
+              <span className="font-medium">{kind === 'resolved' ? lookOf(incident).name : WORDS[kind]}</span>
               {by && ` by ${by}`}
             </p>
             <p className="text-muted text-xs">

@@ -20,7 +20,9 @@ const REASONS: Record<Delivery['reason'], string> = {
   opened: 'First notification',
   changed: 'Update',
   reminder: 'Reminder',
+  new_cause: 'New cause',
   doubled: 'Doubled in size',
+  unmuted: 'Mute ended',
   acknowledged: 'Acknowledgement',
   resolved: 'Resolution',
   test: 'Test',
@@ -56,12 +58,13 @@ function Message({ delivery }: { delivery: Delivery }): ReactNode {
   );
 }
 
-function WhyNobody({ incident: { env, status } }: { incident: Incident }): ReactNode {
+function WhyNobody({ incident: { env, status, muted } }: { incident: Incident }): ReactNode {
   const covered = useChannelHealth()?.covered;
   if (env === DEMO_ENV) return 'Nobody: the demo sends no notifications.';
+  if (muted) return `Nobody: the incident ${status === 'open' ? 'is' : 'was'} muted.`;
   if (status === 'resolved') return 'Nobody: no notification was sent for this incident.';
   if (covered !== false)
-    return 'Nobody yet. A channel sends after its group wait, and skips anything that is muted or outside its workspaces.';
+    return 'Nobody yet. A channel sends after its group wait, and skips anything that is muted or outside its limits.';
   return (
     <>
       Nobody: no channel takes the incidents of {env}. <AddChannelLink />

@@ -11,6 +11,9 @@ import { Card, Section } from '@/components/ui/card';
 import { PageHeader } from '@/components/ui/page-header';
 import { Empty, Loaded } from '@/components/ui/states';
 import type { Incident, IncidentDetail } from '@/lib/alerting/incidents/replies';
+import { describeResolution } from '@/lib/alerting/incidents/wording';
+import { BeforeARestart } from './before-a-restart';
+import { LinkedIncidents } from './linked-incidents';
 import { Factors } from './factors';
 import { Healing } from './healing';
 import { HowBad } from './how-bad';
@@ -36,6 +39,7 @@ function Questions({ detail }: { detail: IncidentDetail }): ReactNode {
       <Reasons detail={detail} />
       <Healing incident={incident} />
       {isOpen && <NeedAPerson detail={detail} />}
+      {isOpen && <BeforeARestart incident={incident} />}
     </>
   );
 }
@@ -57,10 +61,12 @@ function AlertSummary({ incident: { summary, path, kind } }: { incident: Inciden
 function IncidentView({ detail }: { detail: IncidentDetail }): ReactNode {
   const { incident } = detail;
   const { tone, Icon } = lookOf(incident);
+  const ending = describeResolution(incident);
   return (
     <>
       <StatusHeading tone={tone} Icon={Icon} title={incident.title}>
         <IncidentFacts incident={incident} />
+        {ending && <span className="block">{ending}</span>}
       </StatusHeading>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem] lg:grid-rows-[auto_1fr]">
         <IncidentActions incident={incident} className="lg:col-start-2" />
@@ -73,6 +79,7 @@ function IncidentView({ detail }: { detail: IncidentDetail }): ReactNode {
         </div>
         <div className="grid grid-cols-1 gap-4">
           {incident.stragglers.length > 0 && <Stragglers incident={incident} />}
+          {detail.linked.length > 0 && <LinkedIncidents linked={detail.linked} />}
           <IncidentNotifications incident={incident} />
           <IncidentLog detail={detail} />
         </div>

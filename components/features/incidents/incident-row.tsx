@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
+import { formatCount } from '@/components/data/format';
 import { Badge, TONE_TEXT } from '@/components/ui/badge';
 import { Duration, Elapsed, ExactTime } from '@/components/ui/time';
 import type { Incident } from '@/lib/alerting/incidents/replies';
@@ -8,10 +9,13 @@ import { describeFactor } from '@/lib/alerting/incidents/wording';
 import { KIND_WORDS, lookOf } from './looks';
 
 /** "Incident 4 · Defect · began 3 Mar, 02:51 · open for 12 min" */
-export function IncidentFacts({ incident: { id, kind, started_at, resolved_at } }: { incident: Incident }): ReactNode {
+export function IncidentFacts({ incident }: { incident: Incident }): ReactNode {
+  const { id, kind, owner, started_at, resolved_at, muted, muted_count } = incident;
+  const mutes = muted ? (resolved_at ? 'was muted' : 'muted') : muted_count > 0 && `${formatCount(muted_count)} muted`;
+  const facts = [`Incident ${id}`, KIND_WORDS[kind].name, owner && `owner ${owner}`, mutes].filter(Boolean);
   return (
     <>
-      Incident {id} · {KIND_WORDS[kind].name} · began <ExactTime time={started_at} pattern="d LLL, HH:mm ZZZZ" /> ·{' '}
+      {facts.join(' · ')} · began <ExactTime time={started_at} pattern="d LLL, HH:mm ZZZZ" /> ·{' '}
       {resolved_at ? (
         <span className="whitespace-nowrap">
           lasted <Duration ms={Date.parse(resolved_at) - Date.parse(started_at)} />
@@ -36,7 +40,7 @@ export function IncidentRow({ incident }: { incident: Incident }): ReactNode {
           <EnvLink href="/incident" params={{ id: incident.id }} className="font-semibold after:absolute after:inset-0">
             {incident.title}
           </EnvLink>
-          {incident.status === 'open' && <Badge tone={tone}>{name}</Badge>}
+          {incident.resolution !== 'recovered' && <Badge tone={tone}>{name}</Badge>}
         </div>
         {incident.status === 'open' && <p>{incident.summary}</p>}
         {factor && <p>{describeFactor(factor)}.</p>}

@@ -1,7 +1,7 @@
-import { CircleCheck, Eye, type LucideIcon, Siren } from 'lucide-react';
+import { BellOff, CircleCheck, CircleSlash, Eye, type LucideIcon, Siren } from 'lucide-react';
 import type { Tone } from '@/components/ui/badge';
 import type { Incident } from '@/lib/alerting/incidents/replies';
-import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
+import type { IncidentKind, Resolution } from '@/lib/alerting/incidents/vocabulary';
 
 export const KIND_WORDS: Record<IncidentKind, { name: string; link: string }> = {
   agents: { name: 'Agents offline', link: 'See the agents' },
@@ -10,10 +10,20 @@ export const KIND_WORDS: Record<IncidentKind, { name: string; link: string }> = 
   defect: { name: 'Defect', link: 'See the failure' },
   need: { name: 'Needs a person', link: 'See what needs a person' },
   quiet_sender: { name: 'Quiet sender', link: 'See the sender' },
+  overload: { name: 'Rollcall overloaded', link: 'See the senders' },
 };
 
-export function lookOf({ status, acknowledged }: Incident): { name: string; tone: Tone; Icon: LucideIcon } {
-  if (status === 'resolved') return { name: 'Resolved', tone: 'neutral', Icon: CircleCheck };
+const RESOLUTION_NAMES: Record<Resolution, string> = {
+  recovered: 'Resolved',
+  ended: 'Ended',
+  closed: 'Closed',
+  rule_changed: 'Rule changed',
+};
+
+export function lookOf({ resolution, acknowledged, muted }: Incident): { name: string; tone: Tone; Icon: LucideIcon } {
+  if (resolution)
+    return { name: RESOLUTION_NAMES[resolution], tone: 'neutral', Icon: resolution === 'recovered' ? CircleCheck : CircleSlash };
+  if (muted) return { name: 'Muted', tone: 'neutral', Icon: BellOff };
   if (acknowledged) return { name: 'Acknowledged', tone: 'warn', Icon: Eye };
   return { name: 'Not acknowledged', tone: 'danger', Icon: Siren };
 }

@@ -1,6 +1,7 @@
 import { formatCount, plural } from '@/components/data/format';
 import { type Frame, isUnobserved } from '@/components/shared/charts/slots';
 import type { Incident, IncidentDetail } from '@/lib/alerting/incidents/replies';
+import { PAGING_FLAGS } from '@/lib/alerting/incidents/vocabulary';
 import { sum } from '@/lib/core/collections';
 import { formatDuration } from '@/lib/core/duration';
 import { ceilTo, MINUTE } from '@/lib/core/time';
@@ -12,7 +13,8 @@ const LATELY = 5 * MINUTE;
 export function judgeReality({ incident, evidence }: IncidentDetail, stale: boolean): Verdict {
   const { observing, others, others_reporting } = evidence;
   const { gave_up, not_retrying, retrying, failed, stalled, silent, missing } = incident.plights;
-  const speaking = gave_up + not_retrying + retrying + failed + stalled;
+  const flagged = sum(PAGING_FLAGS, (flag) => incident.plights[flag]);
+  const speaking = gave_up + not_retrying + retrying + failed + stalled + flagged;
   if (!observing) return { lead: 'Unknown.', tone: 'warn', detail: 'Rollcall is not observing at the moment.' };
   if (stale) return { lead: 'Unknown.', tone: 'warn', detail: 'This page is out of date.' };
   if (others_reporting * 2 > others) return { lead: 'Yes.', detail: 'Most other agents are still reporting.' };

@@ -34,7 +34,7 @@ export const rankOf = (order: SQL, healthy: SQL, since: SQL): SQL =>
   sql`((((${order}::bigint << 1) | ${healthy}) << ${RANK_TIME_BITS}) | ${since})`;
 
 /** When its last signal came, on the observed clock. */
-const LAST_OBSERVED = sql`(due_observed - due_at + last_signal_at)`;
+export const LAST_OBSERVED = sql`(due_observed - due_at + last_signal_at)`;
 
 /** Its group has gone, and it is yet to be matched anew. Its next one may well let it sleep. */
 const AWAITS_MOVE = sql`(group_id is not null and group_name is null)`;

@@ -17,7 +17,7 @@ import { awakeStartsOf } from './outage-parts';
 import { stallEndedAt } from './progress';
 import type { Flag } from './vocabulary';
 
-const FLAPPING_WINDOW = 30 * MINUTE;
+export const FLAPPING_WINDOW = 30 * MINUTE;
 const INSTANCE_WINDOW = 10 * MINUTE;
 const CRASH_LOOP_INSTANCES = 4;
 

@@ -4,6 +4,9 @@ import { array, type Columns, type Db, insertFrom, rows, unnest } from '@/db/sql
 import { groupBy } from '@/lib/core/collections';
 import { type Range, SECOND } from '@/lib/core/time';
 
+/** A lone agent that is refused each time is refused once in 30 s. */
+const LONGEST_PAUSE = 40_000;
+
 /** A key, and when Rollcall last answered it with 429 or 503. */
 type Refusal = [keyId: string, time: number];
 
@@ -18,7 +21,9 @@ const SAME_SPAN_MS = 3 * SECOND;
 export async function saveRefusals(db: Db, refusals: readonly Refusal[]): Promise<void> {
   if (refusals.length === 0) return;
   await db.execute(sql`${insertFrom('refusals', refusals, REFUSAL)} order by 1
-    on conflict (key_id) do update set refused_at = greatest(refusals.refused_at, excluded.refused_at)`);
+    on conflict (key_id) do update set refused_at = greatest(refusals.refused_at, excluded.refused_at),
+      since = case when excluded.refused_at - refusals.refused_at <= ${LONGEST_PAUSE}
+        then coalesce(refusals.since, refusals.refused_at) end`);
   await db.execute(sql`with r as (select * from ${unnest('r', refusals, REFUSAL)}),
     longer as (
       update refusal_spans s set ended_at = greatest(ended_at, refused_at) from r

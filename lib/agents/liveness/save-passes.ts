@@ -4,6 +4,7 @@ import type { Placement } from '@/lib/agents/group-rules/place-agents';
 import type { Range } from '@/lib/core/time';
 import type { AgentRecord, LockedAgent } from './agent-record';
 import type { AgentState } from './agent-state';
+import { askForChecks } from './checks';
 import { type Deadlines, deadlinesOf, flagsOf } from './deadlines';
 import { fastPathProfile } from './fast-path';
 import { type Past, type Present, present } from './fold';
@@ -141,7 +142,8 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     with r as (select * from ${unnest('r', results, AGENT)}),
     recorded as (insert into agent_records select id, record from r on conflict (agent) do update set record = excluded.record),
     ${changeOutages(sql`delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from`)},
-    raw as (delete from raw_outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from)
+    raw as (delete from raw_outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
+    checked as (${askForChecks(now)})
     update agents set ${ASSIGNMENTS}, ${DELAY_ASSIGNMENTS}, ${markForRecount(RECOUNT_FROM)},
       key_id = coalesce(r.key_id, agents.key_id),
       live = r.due_observed >= ${observedClock(observed, now)}

@@ -3,6 +3,8 @@ import type { Factor } from './replies';
 const MAX_FACTORS = 8;
 /** Below this, a value is about as common outside the incident as in it. */
 const MIN_SEPARATION = 0.1;
+/** A value that fewer of the incident's agents have than this explains little, however rare it is elsewhere. */
+const MIN_COVERAGE = 0.25;
 
 export type Share = Pick<Factor, 'dimension' | 'value' | 'affected' | 'population'>;
 
@@ -21,7 +23,7 @@ export function rankFactors(shares: readonly Share[], fleet: Pick<Share, 'affect
       affected_elsewhere: fleet.affected - share.affected,
       population_elsewhere: fleet.population - share.population,
     }))
-    .filter((factor) => separation(factor) >= MIN_SEPARATION)
+    .filter((factor) => separation(factor) >= MIN_SEPARATION && factor.affected >= MIN_COVERAGE * fleet.affected)
     .sort((a, b) => separation(b) - separation(a) || precedence(a) - precedence(b) || (a.value < b.value ? -1 : 1))
     .slice(0, MAX_FACTORS);
 }

@@ -1,4 +1,4 @@
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { all, type Db, equals } from '@/db/sql';
 import { agentInScope, groupInScope, isScoped, scopeFilter } from '@/lib/agents/group-rules/scope';
@@ -23,30 +23,26 @@ export async function listIncidents(
   db: Db,
   env: string,
   query: z.infer<typeof incidentsQuery>,
-  now: number,
 ): Promise<IncidentList> {
   const { from, to, status, workspace_id, agent_id } = query;
   const [before] = readCursor(query.cursor, 1) ?? [];
-  const holdsAgent = sql`id in (select incident from members m join agents a on a.id = m.agent
-    where ${all(sql`a.env = ${env}`, equals(sql`a.workspace_id`, workspace_id), equals(sql`a.agent_id`, agent_id))})`;
+  const holds = (condition: SQL): SQL => sql`exists (select from members where incident = incidents.id and ${condition})`;
+  const isAgent = sql`agent in (select id from agents
+    where ${all(sql`env = ${env}`, equals(sql`workspace_id`, workspace_id), equals(sql`agent_id`, agent_id))})`;
   const matching = all(
     sql`env = ${env}`,
     status && sql`(resolved_at is null) = ${status === 'open'}`,
     equals(sql`kind`, query.kind),
     from === undefined ? undefined : sql`resolved_at is null or resolved_at >= ${from}`,
     to === undefined ? undefined : sql`started_at < ${to}`,
-    agent_id
-      ? holdsAgent
-      : workspace_id
-        ? sql`id in (select incident from alerts where workspace_id = ${workspace_id}) or ${holdsAgent}`
-        : undefined,
+    agent_id ? holds(isAgent) : workspace_id ? holds(sql`workspace_id = ${workspace_id}`) : undefined,
     isScoped(query)
-      ? sql`id in (select incident from members where agent in (select id from agents where env = ${env} and ${agentInScope(env, query)}))
-          or (kind = 'agents' and subject in (select name from groups where ${groupInScope(env, query)}))`
+      ? holds(sql`(agent in (select id from agents where env = ${env} and ${agentInScope(env, query)})
+          or (agent is null and group_name in (select name from groups where ${groupInScope(env, query)})))`)
       : undefined,
     before === undefined ? undefined : sql`id < ${before}::bigint`,
   );
-  const found = await readIncidents(db, sql`where ${matching} order by id desc limit ${query.limit + 1}`, now);
+  const found = await readIncidents(db, sql`where ${matching} order by id desc limit ${query.limit + 1}`);
   const { page, next_cursor } = paginate(found, query.limit, ({ id }) => [id]);
   return { incidents: page, next_cursor };
 }

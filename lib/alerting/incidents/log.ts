@@ -15,5 +15,9 @@ export function logged(
     select id, ${time}::bigint, ${kind}::text, ${author}::text, ${text}::text from changed returning incident`;
 }
 
+/** Logs `kind` for one incident. */
+export const logEntry = (id: number, kind: LogKind, time: number, author?: string | null, text?: string | null): SQL =>
+  logged(sql`select ${id}::int as id`, kind, time, author, text);
+
 /** A row of `logged`. */
 export const loggedRow = z.object({ incident: z.number() });

@@ -5,6 +5,8 @@ import { Problem } from '@/lib/core/api/problem';
 import { logged } from './log';
 import { findIncident } from './read-incident';
 import type { Incident } from './replies';
+import { UNMUTED_SIZE } from './tally';
+import { takeTurn } from './turn';
 
 export const noteRequest = z.object({ text: z.string().trim().min(1).max(2000) });
 
@@ -17,15 +19,19 @@ interface Act {
 
 /** Ends the reminders. The first to acknowledge is the one named. */
 export async function acknowledgeIncident(db: Db, { env, id, by, now }: Act): Promise<Incident> {
-  const acknowledge = sql`update incidents set acknowledged_at = ${now}, acknowledged_by = ${by}, acknowledged_size = size
-    where env = ${env} and id = ${id} and resolved_at is null and acknowledged_at is null returning id`;
-  await db.execute(logged(acknowledge, 'acknowledged', now, by));
-  const incident = await findIncident(db, env, id, now);
+  await db.transaction(async (tx) => {
+    const turn = await takeTurn(tx, now);
+    const acknowledge = sql`update incidents set acknowledged_at = ${now}, acknowledged_by = ${by},
+        acknowledged_size = ${UNMUTED_SIZE}, acknowledged_turn = ${turn.number}, plan_at = 0
+      where env = ${env} and id = ${id} and resolved_at is null and acknowledged_at is null returning id`;
+    await tx.execute(logged(acknowledge, 'acknowledged', now, by));
+  });
+  const incident = await findIncident(db, env, id);
   if (!incident.acknowledged) throw new Problem(409, 'This incident is already resolved.');
   return incident;
 }
 
 export async function addNote(db: Db, { env, id, by, now }: Act, text: string): Promise<Incident> {
   await db.execute(logged(sql`select id from incidents where env = ${env} and id = ${id}`, 'note', now, by, text));
-  return findIncident(db, env, id, now);
+  return findIncident(db, env, id);
 }

@@ -7,6 +7,7 @@ import { isPublicAddress } from '@/lib/core/outbound/addresses';
 import { privateHost } from '@/lib/core/outbound/guard';
 import { bareHost } from '@/lib/core/outbound/url';
 import type { ChannelKind } from './channels/kind';
+import { channelChange } from './requests';
 
 type Fields = Record<string, unknown>;
 
@@ -17,7 +18,7 @@ export function settleConfig(kind: ChannelKind, stored: Fields, given: Fields, a
   const stray = known && Object.keys(given).find((field) => !known.includes(field));
   if (stray !== undefined) {
     throw invalidFields([
-      unknownName('field', stray, [...(known ?? []), 'name', 'environment', 'workspaces', 'group_wait_s']),
+      unknownName('field', stray, [...(known ?? []), ...Object.keys(channelChange.shape)]),
     ]);
   }
   const merged = Object.entries({ ...stored, ...given }).filter(([, value]) => value !== null);

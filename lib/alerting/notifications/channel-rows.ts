@@ -5,6 +5,7 @@ import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { invalidField, Problem } from '@/lib/core/api/problem';
 import { CHANNEL_KINDS } from './channels';
 import type { ChannelKind } from './channels/kind';
+import type { Limits } from './hears';
 
 export type ChannelRow = typeof channels.$inferSelect;
 
@@ -26,12 +27,16 @@ export async function findChannel(db: Db, id: number, lock?: 'no key update' | '
   return row;
 }
 
-/** Conditions on `channels c`. */
-export const fitsEnvironment = (env: SQL): SQL =>
-  sql`(${env} <> ${DEMO_ENV} and (c.environment is null or c.environment = ${env}))`;
-export const takesEnvironment = (env: SQL): SQL => sql`(c.deleted_at is null and ${fitsEnvironment(env)})`;
-export const takesWorkspace = (workspaceId: SQL): SQL =>
-  sql`(c.workspaces is null or ${workspaceId} in (select json_array_elements_text(c.workspaces::json)))`;
+export const limitsOf = (row: Pick<ChannelRow, keyof Limits>): Limits => ({
+  environment: row.environment,
+  workspaces: JSON.parse(row.workspaces ?? 'null'),
+  owners: JSON.parse(row.owners ?? 'null'),
+  kinds: JSON.parse(row.kinds ?? 'null'),
+});
+
+/** A condition on `channels c`. */
+export const takesEnvironment = (env: SQL): SQL =>
+  sql`(c.deleted_at is null and ${env} <> ${DEMO_ENV} and (c.environment is null or c.environment = ${env}))`;
 
 /** The name of `channels c`, for the record of what it was told. */
 export const NAME_IN_LOG = sql`(c.name || case when c.deleted_at is null then '' else ' (deleted)' end)`;

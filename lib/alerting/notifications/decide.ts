@@ -1,24 +1,19 @@
-import { HOUR, MINUTE } from '@/lib/core/time';
-import type { Message } from './channels/kind';
+import { causesOf, earliest, isOpen, isUnmuted, resolutionOf, sizeOf, type Tally } from '@/lib/alerting/incidents/tally';
+import type { Resolution } from '@/lib/alerting/incidents/vocabulary';
+import { HOUR, MINUTE, SECOND } from '@/lib/core/time';
+import type { Reason } from './reasons';
+import { type Concern, hears, type Limits } from './hears';
 
 const UPDATE_EVERY = 5 * MINUTE;
 const REMIND_EVERY = 4 * HOUR;
+const AFTER_BACKLOG = 10 * SECOND;
 
-export type Reason = Exclude<Message['reason'], 'test'>;
-
-/** An incident as one channel sees it. */
 export interface Situation {
-  /** When the channel's wait for the incident to gather ends. */
-  dueAt: number;
-  resolved: boolean;
-  acknowledged: boolean;
-  round: number;
-  /** Something in the channel's scope is unmuted and still in trouble. */
-  pressing: boolean;
-  /** Differs when there is news. */
-  digest: string;
-  mirrorsState: boolean;
-  /** An earlier message has not gone out yet. */
+  incident: Pick<Concern, 'env' | 'kind' | 'owner'> & { openedAt: number; acknowledged: boolean; round: number };
+  /** All of its members, with the workspaces that the channel names kept apart. */
+  tallies: readonly Tally[];
+  channel: Limits & { group_wait_s: number; escalate_after_s: number | null; mirrorsState: boolean };
+  /** An earlier message has reached nobody yet. */
   backlog: boolean;
 }
 
@@ -26,32 +21,87 @@ export interface Situation {
 export interface NotificationState {
   round: number;
   acknowledged: boolean;
+  /** Differs when there is news. */
   digest: string;
   toldAt: number;
   pagedAt: number;
+  causes: string[];
+  size: number;
+  openedTurn: number;
+  pagedTurn: number;
 }
 
-/** Why a message is due now, if one is. */
-export function decide(situation: Situation, state: NotificationState | null, now: number): Reason | null {
-  const { resolved, acknowledged, pressing } = situation;
-  if (!state) return !resolved && pressing && now >= situation.dueAt ? 'opened' : null;
-  if (resolved) return 'resolved';
-  if (pressing && situation.round > state.round) return 'doubled';
-  if (situation.mirrorsState && acknowledged && !state.acknowledged) return 'acknowledged';
-  // A receiver that comes back after a night should get the latest news, not every step of the way.
-  if (!pressing || situation.backlog || now - state.toldAt < UPDATE_EVERY) return null;
-  if (!acknowledged && now - state.pagedAt >= REMIND_EVERY) return 'reminder';
-  return situation.digest === state.digest ? null : 'changed';
+export interface Decision {
+  reason: Reason;
+  /** What the message describes. It is empty if the channel's limits no longer take in any of the incident. */
+  part: Tally[];
+  newCauses: string[];
+  resolution: Resolution | null;
+  /** Once the message is in the outbox. Null after the last. */
+  state: NotificationState | null;
 }
 
-/** The state once that message is in the outbox. */
-export function advance(
-  { round, digest }: Situation,
+/** The message that a channel is owed now, or else when to ask again if nothing changes. */
+export function decide(
+  { incident, tallies, channel, backlog }: Situation,
   state: NotificationState | null,
-  reason: Reason,
   now: number,
-): NotificationState {
-  if (state && reason === 'acknowledged') return { ...state, acknowledged: true };
-  if (state && reason === 'changed') return { ...state, digest, toldAt: now };
-  return { round, digest, acknowledged: false, toldAt: now, pagedAt: now };
+  turn: number,
+): Decision | { askAt: number } {
+  const { acknowledged, round } = incident;
+  const takes = ({ workspace_id }: Tally, kind = incident.kind): boolean =>
+    hears(channel, { ...incident, kind, workspace_id, muted: false });
+  const inScope = tallies.filter((tally) => takes(tally));
+  const unmuted = inScope.filter(isUnmuted);
+  // One burst of a defect is one page, wherever the defect itself is heard.
+  const pressing = unmuted.filter((tally) => tally.pressing && !(tally.echo && takes(tally, 'defect')));
+  const causes = causesOf(unmuted).map(({ cause }) => cause);
+  const size = sizeOf(unmuted);
+  const gaveUp = sizeOf(pressing.filter(({ plight }) => plight === 'gave_up'));
+  const digest = [sizeOf(pressing), gaveUp, ...(channel.workspaces ? [] : [size])].join(' ');
+  // Only what is said while nobody has acknowledged is sure to reach a person.
+  const told = [...new Set([...(state?.causes ?? []), ...(acknowledged ? [] : causes)])];
+  const message = { part: unmuted, newCauses: [], resolution: null };
+  const page = (reason: Reason): Decision => ({
+    ...{ ...message, reason },
+    state: {
+      ...{ round, digest, size, causes: told, acknowledged: false, toldAt: now, pagedAt: now },
+      ...{ openedTurn: state?.openedTurn ?? turn, pagedTurn: turn },
+    },
+  });
+  const wait = (askAt = Number.POSITIVE_INFINITY): { askAt: number } => ({ askAt });
+
+  if (!state) {
+    const { group_wait_s, escalate_after_s } = channel;
+    if (pressing.length === 0 || (acknowledged && escalate_after_s !== null)) return wait();
+    const began = earliest(unmuted.filter(isOpen).map(({ joined_at }) => joined_at));
+    const dueAt = Math.max(began + group_wait_s * SECOND, incident.openedAt + (escalate_after_s ?? 0) * SECOND);
+    return now >= dueAt ? page('opened') : wait(dueAt);
+  }
+
+  // A mute ends nothing: what the channel has heard of stays its own until it is really over.
+  const heard = inScope.filter((tally) => isUnmuted(tally) || (tally.muted_turn ?? 0) > state.openedTurn);
+  const said = unmuted.length > 0 ? unmuted : heard;
+  if (!heard.some(isOpen)) {
+    const ended = heard.filter(({ left_turn }) => left_turn >= state.openedTurn);
+    const resolution = ended.length > 0 ? resolutionOf(ended) : 'rule_changed';
+    return { ...message, reason: 'resolved', part: ended.length > 0 ? said : [], resolution, state: null };
+  }
+  if (!acknowledged && pressing.length > 0) {
+    const known = new Set(state.causes);
+    const newCauses = causesOf(pressing).flatMap(({ cause }) => (known.has(cause) ? [] : cause));
+    if (pressing.some(({ unmuted_turn }) => unmuted_turn > state.pagedTurn)) return { ...page('unmuted'), newCauses };
+    if (round > state.round && size > state.size) return { ...page('doubled'), newCauses };
+    if (newCauses.length > 0) return { ...page('new_cause'), newCauses };
+  }
+  if (channel.mirrorsState && acknowledged && !state.acknowledged)
+    return { ...message, reason: 'acknowledged', part: said, state: { ...state, acknowledged } };
+  if (pressing.length === 0) return wait();
+
+  const remindAt = acknowledged ? Number.POSITIVE_INFINITY : state.pagedAt + REMIND_EVERY;
+  const dueAt = Math.max(state.toldAt + UPDATE_EVERY, digest === state.digest ? remindAt : 0);
+  if (now < dueAt) return wait(dueAt);
+  // A receiver that comes back after a night should get the latest news, not every step of the way.
+  if (backlog) return wait(now + AFTER_BACKLOG);
+  return now >= remindAt ? page('reminder') : { ...message, reason: 'changed', state: { ...state, digest, toldAt: now } };
 }

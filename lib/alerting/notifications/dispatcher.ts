@@ -5,7 +5,7 @@ import { iso } from '@/lib/core/time';
 import { kindOf } from './channel-rows';
 import { listUnreadable } from './channel-secrets';
 import type { Message, Outcome } from './channels/kind';
-import { isAlertShared } from './delete-channel';
+import { isAlertShared } from './end-alerts';
 import { type Claim, claim, dueChannels, LEASE, leaseUntil, settle } from './outbox';
 import { dueResends, keepFiring, resendAlerts, stopFiring } from './resends';
 import { send } from './send';

@@ -5,15 +5,18 @@ import { invalidField, Problem } from '@/lib/core/api/problem';
 import { encrypt } from '@/lib/core/encryption';
 import type { Settings } from '@/lib/core/settings';
 import { settleConfig } from './channel-config';
-import { findChannel, kindOf } from './channel-rows';
+import { type ChannelRow, findChannel, kindOf, limitsOf } from './channel-rows';
 import { decryptChannel, mapSecrets } from './channel-secrets';
 import { newSigningSecret } from './channels/webhook';
 import { retryNow } from './outbox';
 import { readChannel } from './read-channels';
 import { readScopes } from './read-scopes';
 import type { CreatedChannel, UpdatedChannel } from './replies';
-import type { ChannelChange, ChannelRequest } from './requests';
-import { tidyWorkspaces } from './scope';
+import { type ChannelChange, type ChannelRequest, channelRequest } from './requests';
+import { contradiction, LISTS, type List, tidyNames } from './scope';
+import { moveAlerts } from './end-alerts';
+import type { Limits } from './hears';
+import { planAnew } from './plan-messages';
 
 export const GROUP_WAIT_S = 30;
 
@@ -23,33 +26,50 @@ export interface ChannelCall {
   now: number;
 }
 
-async function limitOf(db: Db, workspaces: string[] | null | undefined): Promise<string | null> {
-  if (!workspaces?.length) return null;
-  const names = tidyWorkspaces(workspaces, await readScopes(db));
-  if (names.length === 0) throw invalidField('workspaces', 'Name a workspace, or leave the list empty for all.');
-  return JSON.stringify(names);
+const NO_LIMITS: Limits = { environment: null, workspaces: null, owners: null, kinds: null };
+
+/** Lays a request's limits over the stored ones, as columns. An empty list is no limit. */
+async function settleLimits(db: Db, stored: Limits, given: ChannelChange): Promise<Pick<ChannelRow, keyof Limits>> {
+  const tidy = async (list: List): Promise<string[] | null> => {
+    const lines = given[list];
+    if (!lines?.length) return lines === undefined ? stored[list] : null;
+    const names = tidyNames(list, lines, await readScopes(db));
+    if (names.length === 0) throw invalidField(list, `Name at least one ${LISTS[list]}, or leave the list empty for all.`);
+    return names;
+  };
+  const { environment = stored.environment, kinds: listed = stored.kinds } = given;
+  const kinds = listed?.length ? [...new Set(listed)] : null;
+  const [workspaces, owners] = [await tidy('workspaces'), await tidy('owners')];
+  const fault = contradiction({ environment, workspaces, owners, kinds });
+  if (fault) throw invalidField(...fault);
+  const column = (list: string[] | null): string | null => list && JSON.stringify(list);
+  return { environment, workspaces: column(workspaces), owners: column(owners), kinds: column(kinds) };
 }
+
+/** The fields of a request that belong to the channel's kind. */
+const ownFields = (request: ChannelChange): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(request).filter(([field]) => !Object.hasOwn(channelRequest.shape, field)));
 
 export async function createChannel(
   { db, settings, now }: ChannelCall,
   request: ChannelRequest,
 ): Promise<CreatedChannel> {
-  const { kind, name, environment = null, workspaces, group_wait_s = GROUP_WAIT_S, ...fields } = request;
-  const config = settleConfig(kindOf(kind), {}, fields, settings.allowPrivateWebhooks);
+  const { kind, name, group_wait_s = GROUP_WAIT_S, escalate_after_s } = request;
+  const config = settleConfig(kindOf(kind), {}, ownFields(request), settings.allowPrivateWebhooks);
+  const limits = await settleLimits(db, NO_LIMITS, request);
   const secret = newSigningSecret();
-  // Every reader sees the name, so the default says nothing of the destination.
-  const created = await db
-    .insert(channels)
-    .values({
-      kind,
-      name: name ?? kind,
-      ...mapSecrets({ kind, config: JSON.stringify(config), secret }, (text) => encrypt(settings, text)),
-      environment,
-      workspaces: await limitOf(db, workspaces),
-      groupWaitS: group_wait_s,
-      createdAt: now,
-    })
-    .returning({ id: channels.id });
+  const created = await db.transaction(async (tx) => {
+    await planAnew(tx, now);
+    return tx
+      .insert(channels)
+      .values({
+        // Every reader sees the name, so the default says nothing of the destination.
+        ...{ kind, name: name ?? kind, ...limits },
+        ...mapSecrets({ kind, config: JSON.stringify(config), secret }, (text) => encrypt(settings, text)),
+        ...{ groupWaitS: group_wait_s, escalateAfterS: escalate_after_s, createdAt: now },
+      })
+      .returning({ id: channels.id });
+  });
   return { ...(await readChannel(db, settings, only(created).id)), secret };
 }
 
@@ -59,26 +79,31 @@ export function changeChannel(
   change: ChannelChange,
 ): Promise<UpdatedChannel> {
   return db.transaction(async (tx) => {
+    await planAnew(tx, now);
     const row = await findChannel(tx, id, 'no key update');
-    const { kind = row.kind, name = row.name, group_wait_s = row.groupWaitS, ...rest } = change;
-    const { environment = row.environment, workspaces, ...fields } = rest;
+    const { kind = row.kind, name = row.name, group_wait_s = row.groupWaitS, escalate_after_s = row.escalateAfterS } = change;
+    const fields = ownFields(change);
     if (kind !== row.kind) throw invalidField('kind', 'A channel’s kind cannot be changed. Create a new channel.');
     const stored = decryptChannel(settings, row);
     const missing = stored.lost.find((field) => !(field in fields));
     if (missing) throw invalidField(missing, 'Enter it again, since this server cannot decrypt the stored one.');
-    const config = JSON.stringify(settleConfig(kindOf(kind), stored.config, fields, settings.allowPrivateWebhooks));
+    const settled = settleConfig(kindOf(kind), stored.config, fields, settings.allowPrivateWebhooks);
+    const config = JSON.stringify(settled);
     const secret = stored.secret ?? newSigningSecret();
     const isChanged = config !== JSON.stringify(stored.config);
     await tx
       .update(channels)
       .set({
-        ...{ name, environment, groupWaitS: group_wait_s },
+        ...{ name, groupWaitS: group_wait_s, escalateAfterS: escalate_after_s },
         ...mapSecrets({ kind, config, secret }, (text) => encrypt(settings, text)),
-        workspaces: workspaces === undefined ? row.workspaces : await limitOf(tx, workspaces),
+        ...(await settleLimits(tx, limitsOf(row), change)),
         // Later than all that went before, whatever the replicas' clocks say.
         ...(isChanged && { changedAt: Math.max(now, row.changedAt + 1, (row.deliveredAt ?? 0) + 1) }),
       })
       .where(eq(channels.id, id));
+    const { keepsAlertsUnder } = kindOf(kind);
+    if (stored.isReadable && keepsAlertsUnder?.(settled) !== keepsAlertsUnder?.(stored.config))
+      await moveAlerts({ db: tx, settings, now }, row);
     if (isChanged) await retryNow(tx, id, now);
     return { ...(await readChannel(tx, settings, id)), ...(stored.secret === null && { secret }) };
   });

@@ -17,6 +17,7 @@ const claimRow = z.object({
   reason: z.string(),
   message: z.string(),
   reached: z.string().nullable(),
+  /** When the channel's own part ended, if it has since. */
   resolved_at: z.number().nullable(),
   tries: z.number(),
   failed_at: z.number().nullable(),
@@ -61,7 +62,9 @@ export async function claim(db: Db, channel: number, now: number, takesOver = tr
           update deliveries d set tries = tries + 1, next_try_at = ${now + LEASE}
           from next, channels c where d.id = next.id and c.id = d.channel
           returning d.id, d.channel, d.incident, d.reason, d.message, d.reached, d.tries, d.failed_at,
-            (select resolved_at from incidents where id = d.incident), c.kind, c.config, c.secret, c.changed_at, c.deleted_at`,
+            (select min(created_at) as resolved_at from deliveries later
+              where (later.incident, later.channel, later.reason) = (d.incident, d.channel, 'resolved') and later.id > d.id),
+            c.kind, c.config, c.secret, c.changed_at, c.deleted_at`,
     );
     if (claimed) {
       await tx.execute(

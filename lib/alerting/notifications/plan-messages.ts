@@ -1,73 +1,88 @@
-import { sql } from 'drizzle-orm';
+import { and, eq, gt, isNull, lte, or, type SQL, sql } from 'drizzle-orm';
 import { ifUnlocked } from '@/db/locks';
-import { channels } from '@/db/schema/notifications';
-import { array, type Columns, type Db, insertAll, unnest } from '@/db/sql';
-import { readIncidents } from '@/lib/alerting/incidents/read-incidents';
-import { advance, decide, type NotificationState, type Reason } from './decide';
+import { incidents } from '@/db/schema/incidents';
+import { channels, deliveries, notificationStates } from '@/db/schema/notifications';
+import type { Db } from '@/db/sql';
+import type { IncidentRow } from '@/lib/alerting/incidents/part';
+import { readTallies } from '@/lib/alerting/incidents/tally';
+import { type Turn, takeTurn } from '@/lib/alerting/incidents/turn';
+import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
+import { type ChannelRow, kindOf, limitsOf } from './channel-rows';
+import { decide, type NotificationState } from './decide';
 import { composeMessage } from './message';
-import { readSituations } from './read-situations';
+import { partReader } from './read-part';
 
-/** The rest follow a second later. */
-const MOST_AT_ONCE = 500;
+/** Incidents. The rest follow a second later. */
+const MOST_AT_ONCE = 100;
 
-interface Decision {
-  incident: number;
-  channel: number;
-  reason: Reason;
-  state: NotificationState;
-}
+/** One that is about to be settled waits for that, which may clear its acknowledgement. */
+const isDue = (now: number): SQL | undefined =>
+  and(lte(incidents.planAt, now), or(isNull(incidents.settleAt), gt(incidents.settleAt, 0)));
 
 /** Decides what each channel is to be told and writes it to the outbox, in one transaction. */
 export async function planMessages(db: Db, publicUrl: string, now: number): Promise<void> {
+  if ((await db.$count(incidents, isDue(now))) === 0) return;
   await ifUnlocked(db, 'messages', async (tx) => {
+    const turn = await takeTurn(tx, now);
     // The lock keeps a channel from being deleted under its new messages.
-    const locked = await tx.select({ id: channels.id }).from(channels).for('key share');
-    if (locked.length === 0) return;
-
-    const decisions = (await readSituations(tx, now))
-      .flatMap(({ incident, channel, state, ...situation }): Decision[] => {
-        const reason = decide(situation, state, now);
-        return reason ? [{ incident, channel, reason, state: advance(situation, state, reason, now) }] : [];
-      })
-      .slice(0, MOST_AT_ONCE);
-    if (decisions.length === 0) return;
-
-    const ids = decisions.map(({ incident }) => incident);
-    const found = await readIncidents(tx, sql`where id = any(${array(ids, 'int')})`, now);
-    const incidents = new Map(found.map((incident) => [incident.id, incident]));
-    const planned = decisions.flatMap((decision) => {
-      const incident = incidents.get(decision.incident);
-      // One that has resolved since it was judged is judged again.
-      if (!incident || (incident.status === 'resolved') !== (decision.reason === 'resolved')) return [];
-      return [{ ...decision, message: composeMessage(incident, decision.reason, publicUrl, now) }];
-    });
-    await insertAll(tx, 'deliveries', planned, {
-      ...PAIR,
-      reason: ['text', ({ reason }) => reason],
-      message: ['text', ({ message }) => JSON.stringify(message)],
-      created_at: ['bigint', () => now],
-      next_try_at: ['bigint', () => now],
-    });
-    await saveStates(tx, planned);
+    const listening = await tx.select().from(channels).where(isNull(channels.deletedAt)).orderBy(channels.id).for('key share');
+    const due = await tx.select().from(incidents).where(isDue(now)).orderBy(incidents.planAt, incidents.id).limit(MOST_AT_ONCE);
+    for (const incident of due) {
+      const askAt = listening.length > 0 ? await planIncident(turn, incident, listening, publicUrl) : Number.POSITIVE_INFINITY;
+      await tx
+        .update(incidents)
+        .set({ planAt: Number.isFinite(askAt) ? askAt : null })
+        .where(eq(incidents.id, incident.id));
+    }
   });
 }
 
-const PAIR: Columns<Decision> = {
-  incident: ['int', ({ incident }) => incident],
-  channel: ['int', ({ channel }) => channel],
-};
+/** For a change to channels, after which any of them may be owed a message. Call it before locking a channel's row. */
+export async function planAnew(tx: Db, now: number): Promise<void> {
+  await takeTurn(tx, now);
+  await tx.update(incidents).set({ planAt: 0 }).where(isNull(incidents.resolvedAt));
+}
 
-async function saveStates(tx: Db, decisions: Decision[]): Promise<void> {
-  await tx.execute(
-    sql`delete from notification_states where (incident, channel) in (select * from ${unnest('pair', decisions, PAIR)})`,
-  );
-  const continuing = decisions.filter(({ reason }) => reason !== 'resolved');
-  await insertAll(tx, 'notification_states', continuing, {
-    ...PAIR,
-    round: ['int', ({ state }) => state.round],
-    acknowledged: ['boolean', ({ state }) => state.acknowledged],
-    digest: ['text', ({ state }) => state.digest],
-    told_at: ['bigint', ({ state }) => state.toldAt],
-    paged_at: ['bigint', ({ state }) => state.pagedAt],
-  });
+/** Returns when a message may next be due. */
+async function planIncident(turn: Turn, row: IncidentRow, listening: ChannelRow[], publicUrl: string): Promise<number> {
+  const { tx, now } = turn;
+  const incident = { ...row, kind: row.kind as IncidentKind, acknowledged: row.acknowledgedAt !== null };
+  const limited = listening.map((channel) => ({
+    ...{ id: channel.id, ...limitsOf(channel), mirrorsState: kindOf(channel.kind).mirrorsState },
+    ...{ group_wait_s: channel.groupWaitS, escalate_after_s: channel.escalateAfterS },
+  }));
+  const tallies = await readTallies(tx, row.id, [...new Set(limited.flatMap(({ workspaces }) => workspaces ?? []))]);
+  const stored = await tx.select().from(notificationStates).where(eq(notificationStates.incident, row.id));
+  // A mail that only some recipients still lack holds nothing up.
+  const waiting = await tx
+    .selectDistinct({ channel: deliveries.channel })
+    .from(deliveries)
+    .where(and(eq(deliveries.incident, row.id), eq(deliveries.status, 'pending'), isNull(deliveries.reached)));
+  const readPart = partReader(tx, row, tallies, now);
+
+  let askAt = Number.POSITIVE_INFINITY;
+  for (const channel of limited) {
+    const pair = { incident: row.id, channel: channel.id };
+    const found = stored.find((one) => one.channel === channel.id);
+    const state: NotificationState | null = found ? { ...found, causes: JSON.parse(found.causes) } : null;
+    const situation = { incident, tallies, channel, backlog: waiting.some((one) => one.channel === channel.id) };
+    const decision = decide(situation, state, now, turn.number);
+    if ('askAt' in decision) {
+      askAt = Math.min(askAt, decision.askAt);
+      continue;
+    }
+    const { reason, newCauses } = decision;
+    const message = {
+      ...composeMessage(await readPart(channel, decision, state), reason, publicUrl, now),
+      ...(newCauses.length > 0 && { newCauses }),
+      ...(state?.acknowledged && { wasAcknowledged: true }),
+    };
+    await tx.insert(deliveries).values({ ...pair, reason, message: JSON.stringify(message), createdAt: now, nextTryAt: now });
+    await tx.delete(notificationStates).where(sql`(incident, channel) = (${row.id}, ${channel.id})`);
+    if (!decision.state) continue;
+    await tx.insert(notificationStates).values({ ...decision.state, ...pair, causes: JSON.stringify(decision.state.causes) });
+    const next = decide(situation, decision.state, now, turn.number);
+    askAt = Math.min(askAt, 'askAt' in next ? next.askAt : now);
+  }
+  return askAt;
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Db, rows } from '@/db/sql';
 import type { EncryptionKeys } from '@/lib/core/encryption';
 import { iso, isoOrNull } from '@/lib/core/time';
-import { kindOf, noChannel, takesEnvironment } from './channel-rows';
+import { kindOf, limitsOf, noChannel, takesEnvironment } from './channel-rows';
 import { decryptChannel, UNREADABLE } from './channel-secrets';
 import { readScopes } from './read-scopes';
 import type { Channel, ChannelHealth, ChannelList } from './replies';
@@ -16,7 +16,7 @@ import { matchScope } from './scope';
 const FAULT = sql`left join lateral (
   select min(failed_at) over () as since, error from deliveries
   where channel = c.id and status <> 'delivered' and error is not null and (status = 'pending'
-    or finished_at > coalesce(case when reason in ('opened', 'doubled') then c.tested_at else c.delivered_at end, 0))
+    or finished_at > coalesce(case when reason in ('opened', 'new_cause', 'doubled', 'unmuted') then c.tested_at else c.delivered_at end, 0))
   order by id desc limit 1
 ) fault on true`;
 
@@ -29,7 +29,10 @@ const channelRow = z.object({
   key_changed_at: z.number(),
   environment: z.string().nullable(),
   workspaces: z.string().nullable(),
+  owners: z.string().nullable(),
+  kinds: z.string().nullable(),
   group_wait_s: z.number(),
+  escalate_after_s: z.number().nullable(),
   created_at: z.number(),
   delivered_at: z.number().nullable(),
   changed_at: z.number(),
@@ -68,16 +71,15 @@ async function readChannels(
         from channels c ${FAULT} where c.deleted_at is null and ${matching} order by c.id`,
   );
   return found.map((row) => {
-    const { id, name, environment, group_wait_s, pending } = row;
+    const { id, name, group_wait_s, escalate_after_s, pending } = row;
     const kind = kindOf(row.kind);
     const { config, lost, isReadable } = decryptChannel(keys, row);
     const destination = lost.includes('url') ? 'a URL that must be entered again' : kind.describe(config);
     const [since, detail] = faultOf(row, isReadable);
     return {
-      ...{ id, name, kind: row.kind, destination, environment, group_wait_s, pending },
+      ...{ id, name, kind: row.kind, destination, ...limitsOf(row), group_wait_s, escalate_after_s, pending },
       config: Object.fromEntries(Object.entries(config).filter(([field]) => !kind.secretFields.includes(field))),
       unreadable: !isReadable,
-      workspaces: row.workspaces === null ? null : (JSON.parse(row.workspaces) as string[]),
       created_at: iso(row.created_at),
       last_delivered_at: (row.delivered_at ?? 0) < row.changed_at ? null : isoOrNull(row.delivered_at),
       disabled: row.disabled_at !== null,

@@ -4,9 +4,11 @@ import { type Db, rows } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { workspacesOf } from '@/lib/analysis/search/known-values';
 import { readFacets } from '@/lib/analysis/search/read-facets';
+import { groupBy, sum } from '@/lib/core/collections';
 import type { Scopes } from './replies';
 
 const workspaceRow = z.object({ workspace_id: z.string(), agents: z.number() });
+const ownerRow = z.object({ owner: z.string(), workspace_id: z.string().nullable(), agents: z.number() });
 
 export async function readScopes(db: Db): Promise<Scopes> {
   const environments: Scopes['environments'] = [];
@@ -20,7 +22,18 @@ export async function readScopes(db: Db): Promise<Scopes> {
             where env = ${env} and lifecycle is distinct from 'retired' group by 1) counted using (workspace_id)
           order by 1`,
     );
-    environments.push({ env, workspaces });
+    const owned = await rows(
+      db,
+      ownerRow,
+      sql`select owner, a.workspace_id, count(a.id) as agents
+          from groups g left join agents a on a.group_id = g.id and a.lifecycle <> 'retired'
+          where g.env = ${env} and owner is not null group by 1, 2 order by 1, 2`,
+    );
+    const owners = [...groupBy(owned, ({ owner }) => owner)].map(([owner, own]) => ({
+      ...{ owner, agents: sum(own, ({ agents }) => agents) },
+      workspaces: own.flatMap(({ workspace_id, agents }) => (workspace_id === null ? [] : { workspace_id, agents })),
+    }));
+    environments.push({ env, workspaces, owners });
   }
   return { environments };
 }

@@ -12,6 +12,8 @@
  * GET    deliveries/agent?workspace_id&agent_id  read   agentNotice
  */
 import { z } from 'zod';
+import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
+import { REASONS } from './reasons';
 import { mute } from '@/lib/alerting/mutes/replies';
 import { count, instant, nextCursor } from '@/lib/core/api/replies';
 
@@ -27,11 +29,15 @@ export const channel = channelName.extend({
   /** Null is no limit. */
   environment: z.string().nullable(),
   workspaces: z.array(z.string()).nullable(),
+  owners: z.array(z.string()).nullable(),
+  kinds: z.array(z.enum(INCIDENT_KINDS)).nullable(),
   /** How many agents are within those limits, leaving out retired ones. */
   matching_agents: count,
   /** Limits that match nothing, as sentences. */
   warnings: z.array(z.string()),
   group_wait_s: count,
+  /** It is told only of an incident that is still unacknowledged this long after it opened. */
+  escalate_after_s: count.nullable(),
   created_at: instant,
   /** To its present address. */
   last_delivered_at: instant.nullable(),
@@ -54,10 +60,16 @@ export type UpdatedChannel = z.infer<typeof updatedChannel>;
 export const channelList = z.object({ channels: z.array(channel), next_cursor: z.null() });
 export type ChannelList = z.infer<typeof channelList>;
 
+const workspaceCounts = z.array(z.object({ workspace_id: z.string(), agents: count }));
+
 /** What a channel can be limited to. */
 export const scopes = z.object({
   environments: z.array(
-    z.object({ env: z.string(), workspaces: z.array(z.object({ workspace_id: z.string(), agents: count })) }),
+    z.object({
+      env: z.string(),
+      workspaces: workspaceCounts,
+      owners: z.array(z.object({ owner: z.string(), agents: count, workspaces: workspaceCounts })),
+    }),
   ),
 });
 export type Scopes = z.infer<typeof scopes>;
@@ -80,7 +92,7 @@ export const delivery = z.object({
   /** Null for a test. */
   incident_id: z.int().nullable(),
   type: z.enum(['incident.opened', 'incident.updated', 'incident.resolved']),
-  reason: z.enum(['opened', 'changed', 'reminder', 'doubled', 'acknowledged', 'resolved', 'test']),
+  reason: z.enum(REASONS),
   /** `failed` is final. One that will be tried again is `pending`. */
   status: z.enum(['pending', 'delivered', 'failed']),
   created_at: instant,

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
+import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
 import { environmentName, name, paging, serial } from '@/lib/core/api/queries';
+
+const splitKinds = (given: unknown): unknown =>
+  Array.isArray(given)
+    ? given.flatMap((line) => (typeof line === 'string' ? line.toLowerCase().split(/[\s,]+/).filter(Boolean) : line))
+    : given;
 
 /** Any other field belongs to the kind. One that is left out stays as it is, secrets too; null clears it. */
 export const channelChange = z.looseObject({
@@ -12,7 +18,10 @@ export const channelChange = z.looseObject({
     .nullish(),
   /** An empty list is no limit. */
   workspaces: z.array(name).max(1000).nullish(),
+  owners: z.array(name).max(1000).nullish(),
+  kinds: z.preprocess(splitKinds, z.array(z.enum(INCIDENT_KINDS)).max(100)).nullish(),
   group_wait_s: z.int().min(0).max(3600).optional(),
+  escalate_after_s: z.int().min(0).max(86_400).nullish(),
 });
 export type ChannelChange = z.infer<typeof channelChange>;
 

@@ -20,6 +20,8 @@ function testIncident(env: string, now: number): Incident {
     title: 'A test from Rollcall',
     summary: 'Nothing is wrong. Someone is checking that this channel works.',
     ...{ started_at: iso(now), opened_at: iso(now), resolved_at: null, acknowledged: null },
+    ...{ owner: null, resolution: null, closed_by: null, causes: [], muted: false, muted_count: 0, linked: [] },
+    unsettled: { count: 0, agents: [] },
     ...{ counts: zeros(STATES), plights: zeros(PLIGHTS), factors: [], stragglers: [], workspace_id: null, path: null },
   };
 }

@@ -1,8 +1,9 @@
 import { type SQL, sql } from 'drizzle-orm';
 import type { Db } from '@/db/sql';
+import type { Member } from '@/lib/alerting/incidents/gather';
+import type { IncidentKind, Resolution } from '@/lib/alerting/incidents/vocabulary';
 import { DAY, MINUTE } from '@/lib/core/time';
 import { IMPORTED } from '@/lib/events/vocabulary';
-import type { AlertKind } from './replies';
 import type { RulesOf } from './thresholds';
 
 /** A defect or a need older than this is not news, as when its rule is turned on again. */
@@ -11,8 +12,9 @@ export const NEWS_FOR = DAY;
 const LATEST = { sent: DAY, imported: 15 * MINUTE };
 
 /** One thing that is wrong. Its words go out in notifications, and so hold nothing private. */
-export interface Alert {
+export interface Alert extends Partial<Pick<Member, 'owner' | 'homes' | 'group_name' | 'allowed' | 'echo'>> {
   env: string;
+  cause: string;
   subject: string;
   workspace_id: string;
   since: number;
@@ -28,12 +30,22 @@ export interface Look {
 }
 
 export interface Watch {
-  kind: AlertKind;
-  /** Alert that no incident has taken up. */
+  kind: IncidentKind;
+  /** Alerts that no incident has taken up. */
   find: (look: Look) => Promise<Alert[]>;
-  /** A condition on an open row of `alerts t`: evidence shows that it is over. */
-  isOver: (look: Look) => SQL | Promise<SQL>;
+  /** What has become of the open ones. */
+  follow: (look: Look) => Promise<Outlook> | Outlook;
 }
+
+export interface Outlook {
+  /** For each way to end, a condition on an open row of `members t`. The first that fits counts. */
+  endings: [Resolution | 'moved', SQL][];
+  /** An update of those rows that returns the `incident` of each that it changes. */
+  update?: SQL;
+}
+
+/** A condition on `members t`. */
+export const isOpenAlert = (kind: IncidentKind): SQL => sql`t.kind = ${kind} and t.agent is null and t.left_at is null`;
 
 /** A backlog from Rollcall's own downtime is never late. */
 const cameWithin = (latest: number, time: SQL, arrival: SQL): SQL => sql`(${time} >= ${arrival} - ${latest} or exists (
@@ -44,9 +56,10 @@ export const wasLive = (time: SQL, arrival: SQL, which: SQL): SQL => sql`(${came
   or (${cameWithin(LATEST.sent, time, arrival)} and exists (
     select from events e where ${which} and e.time = ${time} and e.body::json ->> ${IMPORTED}::text is distinct from 'true')))`;
 
-/** The rows of `alerts t` for one bout. Having its rule turned off does not count as dealing with it. */
-export const takenUp = (kind: AlertKind, env: SQL, subject: SQL, since: SQL): SQL => sql`select from alerts t
-  where (t.env, t.kind, t.subject, t.since) = (${env}, ${kind}, ${subject}, ${since}) and t.ending is distinct from 'off'`;
+/** The rows of `members t` for one bout. Having its rule turned off does not count as dealing with it. */
+export const takenUp = (kind: IncidentKind, env: SQL, subject: SQL, since: SQL): SQL => sql`select from members t
+  where t.agent is null and (t.env, t.kind, t.subject, t.down_at) = (${env}, ${kind}, ${subject}, ${since})
+    and t.ending is distinct from 'rule_changed'`;
 
 export const pathTo = (page: string, params: Record<string, string>): string =>
   `${page}?${new URLSearchParams(params)}`;

@@ -1,14 +1,17 @@
-import { sql } from 'drizzle-orm';
+import { eq, sql } from 'drizzle-orm';
 import { takeLock } from '@/db/locks';
+import { incidents } from '@/db/schema/incidents';
 import type { Db } from '@/db/sql';
-import { logged } from '@/lib/alerting/incidents/log';
 import { findIncident } from '@/lib/alerting/incidents/read-incident';
 import type { Incident } from '@/lib/alerting/incidents/replies';
+import { settleOne } from '@/lib/alerting/incidents/settle';
+import { takeTurn } from '@/lib/alerting/incidents/turn';
+import { endMembers } from './track-alerts';
 import { Problem } from '@/lib/core/api/problem';
 
 /** Resolves an incident on a person's word. What it holds opens no other without new evidence. */
 export async function closeIncident(db: Db, env: string, id: number, by: string, now: number): Promise<Incident> {
-  if ((await findIncident(db, env, id, now)).kind === 'agents')
+  if ((await findIncident(db, env, id)).kind === 'agents')
     throw new Problem(
       409,
       'This incident resolves automatically when all its agents are back online, stopped or retired. Retire any agents that are no longer needed.',
@@ -16,11 +19,11 @@ export async function closeIncident(db: Db, env: string, id: number, by: string,
   await db.transaction(async (tx) => {
     // Waits for a look that is under way, which could otherwise add to an incident that has just been closed.
     await takeLock(tx, 'alerts');
-    await tx.execute(
-      sql`update alerts set ended_at = ${now}, ending = 'hand' where incident = ${id} and ended_at is null`,
-    );
-    const resolve = sql`update incidents set resolved_at = ${now} where id = ${id} and resolved_at is null returning id`;
-    await tx.execute(logged(resolve, 'resolved', now, by));
+    const turn = await takeTurn(tx, now);
+    const [incident] = await tx.select().from(incidents).where(eq(incidents.id, id));
+    if (!incident || incident.resolvedAt !== null) return;
+    await tx.execute(endMembers(turn, 'closed', sql`t.incident = ${id} and t.left_at is null`));
+    await settleOne(turn, { ...incident, closedBy: by });
   });
-  return findIncident(db, env, id, now);
+  return findIncident(db, env, id);
 }

@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { array } from '@/db/sql';
+import { figure } from '@/lib/alerting/incidents/wording';
 import { FAULTS } from '@/lib/analysis/classify/vocabulary';
 import type { Metric } from '@/lib/analysis/rollups/keys';
 import type { RateRule } from './replies';
@@ -25,8 +26,6 @@ export interface Measure {
   describe: (counts: Counts) => string;
   limit: (rule: RateRule) => string;
 }
-
-export const figure = (count: number): string => count.toLocaleString('en-US');
 
 export const SESSION_OPENS: Measure = {
   ...{ kind: 'session_opens', event: 'document_session_open_retry', good: 'recovered' },

@@ -6,12 +6,14 @@ import { IS_OPEN, type NeedRow } from '@/lib/analysis/operations/needs/need-rows
 import { MINUTE } from '@/lib/core/time';
 import { type Alert, NEWS_FOR, takenUp, type Watch, wasLive } from './alert';
 
-const WORDS: Record<NeedRow['kind'], Pick<Alert, 'title' | 'summary'>> = {
+const WORDS: Record<NeedRow['kind'], Pick<Alert, 'cause' | 'title' | 'summary'>> = {
   commit: {
+    cause: 'unknown_commit',
     title: 'A commit’s result is unknown',
     summary: 'The change may or may not have been written. Check the workspace before you retry.',
   },
   recovery: {
+    cause: 'recovery',
     title: 'An interrupted commit needs manual recovery',
     summary: 'The workspace has a commit that was neither completed nor rolled back.',
   },
@@ -26,6 +28,10 @@ const waitingRow = z.object({
 });
 
 const RAISED_BY = sql`(e.env, e.workspace_id) = (needs.env, needs.workspace_id) and e.wrote is not null`;
+
+// The planner may test rows of other kinds too, whose subjects are not numbers.
+const IS_OVER = sql`not exists (select from needs
+  where needs.id = case when t.kind = 'need' then t.subject::int end and ${IS_OPEN} and queued_at = t.down_at)`;
 
 export const needs: Watch = {
   kind: 'need',
@@ -42,7 +48,5 @@ export const needs: Watch = {
       .filter(({ env, since }) => now - since >= rulesOf(env).need.wait_minutes * MINUTE)
       .map(({ kind, ...row }) => ({ ...row, ...WORDS[kind], path: '/needs' }));
   },
-  // The planner may test rows of other kinds too, whose subjects are not numbers.
-  isOver: () => sql`not exists (select from needs
-    where needs.id = case when t.kind = 'need' then t.subject::int end and ${IS_OPEN} and queued_at = t.since)`,
+  follow: () => ({ endings: [['recovered', IS_OVER]] }),
 };

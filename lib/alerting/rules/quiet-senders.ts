@@ -1,20 +1,21 @@
-import { sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { rows, unnest } from '@/db/sql';
-import { iso } from '@/lib/core/time';
 import { listQuietSenders, type QuietSender } from '@/lib/ingest/senders/judge-senders';
 import { type Alert, takenUp, type Watch } from './alert';
 
 function toAlert({ env, id, since, service, keyName }: QuietSender): Alert {
-  const last = iso(since).slice(0, 16).replace('T', ' ');
+  const name = service ?? `The sender with the key ${keyName}`;
   return {
-    ...{ env, subject: id, workspace_id: '', since, path: '/connect' },
-    title: `${service ?? `The sender with the key ${keyName}`} has stopped sending events`,
-    summary: `The last event arrived at ${last} UTC. This gap is much longer than usual. Rollcall cannot see this sender’s failures until it sends again.`,
+    ...{ env, subject: id, workspace_id: '', cause: name, since, path: '/connect' },
+    title: `${name} has stopped sending events`,
+    summary: 'The gap since its last event is much longer than usual. Rollcall cannot see this sender’s failures until it sends again.',
   };
 }
 
 const senderRow = z.object({ id: z.string() });
+const senderHas = (condition: SQL): SQL =>
+  sql`exists (select from senders s left join keys k on k.id::text = s.key_id where s.id = t.subject and (${condition}))`;
 
 export const quietSenders: Watch = {
   kind: 'quiet_sender',
@@ -34,6 +35,10 @@ export const quietSenders: Watch = {
     const ids = new Set(fresh.map(({ id }) => id));
     return quiet.filter(({ id }) => ids.has(id)).map(toAlert);
   },
-  isOver: () => sql`exists (select from senders s left join keys k on k.id::text = s.key_id
-    where s.id = t.subject and (last_heard_at > t.since or dismissed_at >= last_heard_at or k.revoked_at is not null))`,
+  follow: () => ({
+    endings: [
+      ['recovered', senderHas(sql`last_heard_at > t.down_at`)],
+      ['ended', senderHas(sql`dismissed_at >= last_heard_at or k.revoked_at is not null`)],
+    ],
+  }),
 };

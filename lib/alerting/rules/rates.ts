@@ -1,11 +1,12 @@
-import { and, eq, isNull, type SQL, sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { alerts } from '@/db/schema/alerts';
-import { array, rows, unnest } from '@/db/sql';
+import { array, type Columns, rows, unnest } from '@/db/sql';
+import { figure } from '@/lib/alerting/incidents/wording';
 import { HOUR, MINUTE } from '@/lib/core/time';
-import { type Alert, type Look, pathTo, type Watch } from './alert';
+import { type Alert, isOpenAlert, type Look, type Outlook, pathTo, type Watch } from './alert';
 import { countWindow, findFailing } from './count-windows';
-import { type Counts, enoughFor, figure, hasFailed, isPast, type Measure } from './measures';
+import { findEchoes } from './echoes';
+import { type Counts, enoughFor, hasFailed, isPast, type Measure } from './measures';
 
 export const watchRate = (measure: Measure): Watch => ({
   kind: measure.kind,
@@ -14,13 +15,21 @@ export const watchRate = (measure: Measure): Watch => ({
     for (const env of await findFailing(look, measure)) found.push(await findPast(look, measure, env));
     return found.flat();
   },
-  isOver: (look) => hasRecovered(look, measure),
+  follow: (look) => follow(look, measure),
 });
 
 const countsRow = z.object({ total: z.number(), failed: z.number() });
 const earlierRow = countsRow.extend({ subject: z.string() });
 const subjectRow = z.object({ env: z.string(), subject: z.string() });
-const evidenceRow = subjectRow.extend({ latest: countsRow, recent: countsRow });
+const openRow = subjectRow.extend({ allowed: z.number().nullable(), since: z.number(), joined_at: z.number(), echo: z.boolean() });
+const evidenceRow = subjectRow.extend({ allowed: z.number().nullable(), latest: countsRow, recent: countsRow });
+
+const SUBJECT: Columns<z.infer<typeof subjectRow>> = {
+  env: ['text', ({ env }) => env],
+  subject: ['text', ({ subject }) => subject],
+};
+const isAmong = (some: z.infer<typeof subjectRow>[]): SQL =>
+  sql`((t.env, t.subject) in (select * from ${unnest('r', some, SUBJECT)}))`;
 
 async function findPast(look: Look, measure: Measure, env: string): Promise<Alert[]> {
   const { db, now } = look;
@@ -30,16 +39,21 @@ async function findPast(look: Look, measure: Measure, env: string): Promise<Aler
   const short = [...(await countWindow(look, measure, env, rule.short_minutes))].filter(([, counts]) => isBad(counts));
   if (short.length === 0) return [];
   const long = await countWindow(look, measure, env, rule.long_minutes);
+  const past = short.flatMap(([subject, recent]) => {
+    const counts = long.get(subject);
+    return counts && isProven(counts) ? { env, subject, joined_at: now, recent, counts } : [];
+  });
+  if (past.length === 0) return [];
 
   // After an incident, it takes a whole short window and failures enough of its own to open the next.
   const earlier = await rows(
     db,
     earlierRow,
     sql`select subject, total, failed from (
-          select subject, max(coalesce(ended_at, ${now})) as ended_at from alerts
-          where env = ${env} and kind = ${measure.kind} and ending is distinct from 'off'
+          select subject, max(coalesce(left_at, ${now})) as ended_at from members
+          where agent is null and env = ${env} and kind = ${measure.kind} and ending is distinct from 'rule_changed'
             and subject = any(${array(
-              short.map(([id]) => id),
+              past.map(({ subject }) => subject),
               'text',
             )}) group by 1) t
         cross join lateral (
@@ -50,12 +64,15 @@ async function findPast(look: Look, measure: Measure, env: string): Promise<Aler
   );
   const held = new Set(earlier.filter((counts) => !isProven(counts)).map(({ subject }) => subject));
 
-  return short.flatMap(([workspace_id, recent]) => {
-    const counts = long.get(workspace_id);
-    if (!counts || !isProven(counts) || held.has(workspace_id)) return [];
+  const fresh = past.filter(({ subject }) => !held.has(subject));
+  const isEcho = await findEchoes(look, measure, fresh);
+
+  return fresh.map((one) => {
+    const { subject: workspace_id, recent, counts } = one;
     const lately = `${measure.describe(recent)} in the last ${rule.short_minutes} min`;
     return {
       ...{ env, subject: workspace_id, workspace_id, since: now, title: measure.title },
+      ...{ cause: measure.kind, allowed: measure.allowed(rule), echo: isEcho(one) },
       summary: `When this alert fired, ${measure.describe(counts)} in ${figure(rule.long_minutes)} min, and ${lately}. ${measure.limit(rule)}`,
       path: pathTo('/workspace', { workspace_id }),
     };
@@ -63,17 +80,18 @@ async function findPast(look: Look, measure: Measure, env: string): Promise<Aler
 }
 
 /** The short window ends at the workspace's last event, not at `now`, so that time passing in silence changes nothing. */
-async function hasRecovered({ db, now, rulesOf }: Look, measure: Measure): Promise<SQL> {
-  const open = await db
-    .select({ env: alerts.env, subject: alerts.subject, since: alerts.since })
-    .from(alerts)
-    .where(and(eq(alerts.kind, measure.kind), isNull(alerts.endedAt)));
-  if (open.length === 0) return sql`false`;
+async function follow(look: Look, measure: Measure): Promise<Outlook> {
+  const { db, now, rulesOf } = look;
+  const open = await rows(
+    db,
+    openRow,
+    sql`select env, subject, down_at as since, joined_at, allowed, echo from members t where ${isOpenAlert(measure.kind)}`,
+  );
   const allowed = (env: string): number => measure.allowed(rulesOf(env)[measure.kind]);
   const watched = unnest('w', open, {
-    env: ['text', ({ env }) => env],
-    subject: ['text', ({ subject }) => subject],
+    ...SUBJECT,
     since: ['bigint', ({ since }) => since],
+    allowed: ['float8', (alert) => alert.allowed],
     enough: ['int', ({ env }) => enoughFor(allowed(env))],
     short: ['bigint', ({ env }) => rulesOf(env)[measure.kind].short_minutes * MINUTE],
   });
@@ -84,7 +102,7 @@ async function hasRecovered({ db, now, rulesOf }: Look, measure: Measure): Promi
   const evidence = await rows(
     db,
     evidenceRow,
-    sql`select w.env, w.subject,
+    sql`select w.env, w.subject, w.allowed,
           (select ${counts} from (
             select * from (${own} and time > w.since) e where failed or outcome = ${measure.good}
             order by time desc limit w.enough) e) as latest,
@@ -96,10 +114,27 @@ async function hasRecovered({ db, now, rulesOf }: Look, measure: Measure): Promi
       latest.total >= enoughFor(allowed(env)) && !isPast(latest, allowed(env)) && !isPast(recent, allowed(env)),
   );
   const cured = measure.kind === 'session_opens' ? await rows(db, subjectRow, selectCured(watched, now)) : [];
-  return sql`(t.env, t.subject) in (select * from ${unnest('r', [...recovered, ...cured], {
-    env: ['text', ({ env }) => env],
-    subject: ['text', ({ subject }) => subject],
-  })})`;
+  // What the rule would not have allowed when it fired has not recovered.
+  const loosened = recovered.filter(
+    ({ allowed: then, latest, recent }) => then !== null && (isPast(latest, then) || isPast(recent, then)),
+  );
+  const echoes = open.filter(({ echo }) => echo);
+  const isEcho = await findEchoes(look, measure, echoes);
+  const news = unnest('n', evidence, {
+    ...SUBJECT,
+    latest: ['text', ({ env, recent }) => `Latest ${rulesOf(env)[measure.kind].short_minutes} min: ${measure.describe(recent)}.`],
+  });
+  const isOwn = isAmong(echoes.filter((one) => !isEcho(one)));
+  return {
+    endings: [
+      ['rule_changed', isAmong(loosened)],
+      ['recovered', isAmong([...recovered, ...cured])],
+    ],
+    update: sql`update members t set latest = coalesce(n.latest, t.latest), echo = t.echo and not ${isOwn}
+      from ${unnest('o', open, SUBJECT)} left join ${news} using (env, subject)
+      where ${isOpenAlert(measure.kind)} and (t.env, t.subject) = (o.env, o.subject)
+        and (coalesce(n.latest, t.latest) is distinct from t.latest or ${isOwn}) returning incident`,
+  };
 }
 
 /**

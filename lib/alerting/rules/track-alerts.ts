@@ -1,83 +1,79 @@
-import { isNull, type SQL, sql } from 'drizzle-orm';
+import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { ifUnlocked } from '@/db/locks';
-import { alerts } from '@/db/schema/alerts';
+import { takeLock } from '@/db/locks';
 import { array, type Db, rows } from '@/db/sql';
-import { logged } from '@/lib/alerting/incidents/log';
-import { groupBy } from '@/lib/core/collections';
-import type { Look, Watch } from './alert';
+import { muteChanged } from '@/lib/alerting/incidents/apply-mutes';
+import { gather } from '@/lib/alerting/incidents/gather';
+import { markChanged, settle } from '@/lib/alerting/incidents/settle';
+import { type Turn, takeTurn } from '@/lib/alerting/incidents/turn';
+import type { Ending, IncidentKind } from '@/lib/alerting/incidents/vocabulary';
+import { isOpenAlert, type Look, type Watch } from './alert';
 import { defects } from './defects';
-import { gather } from './gather';
 import { OPERATIONS, SESSION_OPENS } from './measures';
 import { needs } from './needs';
+import { overload } from './overload';
+import { pools } from './pools';
 import { quietSenders } from './quiet-senders';
 import { watchRate } from './rates';
-import type { AlertKind } from './replies';
 import { readAllRules } from './thresholds';
-import { describeAlerts } from './wording';
 
-const WATCHES = [defects, needs, quietSenders, watchRate(SESSION_OPENS), watchRate(OPERATIONS)];
+/** Defects come before operations, whose failures they may account for. */
+const WATCHES = [pools, overload, defects, needs, quietSenders, watchRate(SESSION_OPENS), watchRate(OPERATIONS)];
 
-/** Opens, grows and resolves the incidents that are not about agents. */
+const openRow = z.object({ env: z.string(), kind: z.string() });
+const changedRow = z.object({ incident: z.number() });
+
+const isEnabled = ({ rulesOf }: Look, env: string, kind: IncidentKind): boolean =>
+  kind === 'agents' || kind === 'overload' || rulesOf(env)[kind].enabled;
+
+/** Ends the rows of `members t` that meet a condition, and returns their `incident`. */
+export const endMembers = ({ now, number }: Turn, ending: Ending, condition: SQL): SQL =>
+  sql`update members t set left_at = ${now}, left_turn = ${number}, ending = ${ending}, pressing = false
+    where ${condition} returning incident`;
+
+/** Finds and follows all trouble that is not one agent's. A watch that fails holds up no other. */
 export async function trackAlerts(db: Db, now: number): Promise<void> {
-  await ifUnlocked(db, 'alerts', async (tx) => {
-    const look = { db: tx, now, rulesOf: await readAllRules(tx) };
-    const open = await tx
-      .selectDistinct({ env: alerts.env, kind: alerts.kind })
-      .from(alerts)
-      .where(isNull(alerts.endedAt));
-    for (const watch of WATCHES) {
-      const envs = open.filter(({ kind }) => kind === watch.kind).map(({ env }) => env);
-      const changed = envs.length > 0 ? [await endAlerts(look, watch, envs)] : [];
-      const found = (await watch.find(look)).filter(({ env }) => look.rulesOf(env)[watch.kind].enabled);
-      for (const [env, own] of groupBy(found, (one) => one.env))
-        changed.push(await gather(tx, env, watch.kind, own, now));
-      for (const id of new Set(changed.flat())) await reword(tx, id, watch.kind);
+  const rulesOf = await readAllRules(db);
+  const open = await rows(db, openRow, sql`select distinct env, kind from members where agent is null and left_at is null`);
+  // Each step reads first and takes its turn last, so that no slow query holds up a page.
+  const step = (run: (look: Look) => Promise<void>): Promise<void> =>
+    db.transaction(async (tx) => {
+      await takeLock(tx, 'alerts');
+      await run({ db: tx, now, rulesOf });
+    });
+  const errors: unknown[] = [];
+  for (const watch of WATCHES) {
+    const envs = open.filter(({ kind }) => kind === watch.kind).map(({ env }) => env);
+    try {
+      if (envs.length > 0) await step((look) => followAlerts(look, watch, envs));
+      await step((look) => raiseAlerts(look, watch));
+    } catch (error) {
+      errors.push(error);
     }
-  });
+  }
+  if (errors.length > 0) throw errors[0];
 }
 
-const endedRow = z.object({ incident: z.number() });
-const heldRow = z.object({
-  subject: z.string(),
-  workspace_id: z.string(),
-  title: z.string(),
-  summary: z.string(),
-  path: z.string(),
-  open: z.boolean(),
-});
-
-/** Ends what is over or no longer watched, and resolves incidents that hold nothing else. Returns all that it touched. */
-async function endAlerts(look: Look, { kind, isOver }: Watch, envs: readonly string[]): Promise<number[]> {
-  const { db, now, rulesOf } = look;
-  const end = async (condition: SQL, ending: 'evidence' | 'off', text: string | null): Promise<number[]> => {
-    const ended = await rows(
-      db,
-      endedRow,
-      sql`update alerts t set ended_at = ${now}, ending = ${ending}
-          where t.kind = ${kind} and t.ended_at is null and ${condition} returning incident`,
-    );
-    const ids = [...new Set(ended.map(({ incident }) => incident))];
-    const resolve = sql`update incidents set resolved_at = ${now} where id = any(${array(ids, 'int')}) and resolved_at is null
-      and not exists (select from alerts where incident = incidents.id and ended_at is null) returning id`;
-    if (ids.length > 0) await db.execute(logged(resolve, 'resolved', now, null, text));
-    return ids;
-  };
-  const off = envs.filter((env) => !rulesOf(env)[kind].enabled);
-  const unwatched =
-    off.length > 0 ? await end(sql`t.env = any(${array(off, 'text')})`, 'off', 'The alert rule was turned off.') : [];
-  return [...unwatched, ...(await end(await isOver(look), 'evidence', null))];
+async function followAlerts(look: Look, { kind, follow }: Watch, envs: readonly string[]): Promise<void> {
+  const { endings, update } = await follow(look);
+  const off = envs.filter((env) => !isEnabled(look, env, kind));
+  if (off.length > 0) endings.unshift(['rule_changed', sql`t.env = any(${array(off, 'text')})`]);
+  const turn = await takeTurn(look.db, look.now);
+  const ends = endings.map(([ending, fits]) => endMembers(turn, ending, sql`${isOpenAlert(kind)} and ${fits}`));
+  for (const change of update ? [update, ...ends] : ends) {
+    const changed = await rows(turn.tx, changedRow, sql`with changed as (${change}) select distinct incident from changed`);
+    await markChanged(turn.tx, changed.map(({ incident }) => incident));
+  }
+  // A pool's mute depends on which of its members are down.
+  if (kind === 'agents') await muteChanged(turn, sql`m.kind = ${kind} and m.agent is null`);
+  await settle(turn);
 }
 
-async function reword(tx: Db, id: number, kind: AlertKind): Promise<void> {
-  const [first, ...rest] = await rows(
-    tx,
-    heldRow,
-    sql`select subject, workspace_id, title, summary, path, ended_at is null as open from alerts
-        where incident = ${id} order by open desc, since, workspace_id, subject`,
-  );
-  if (!first) return;
-  const { size, workspace_id, title, summary, path } = describeAlerts(kind, [first, ...rest]);
-  await tx.execute(sql`update incidents set size = ${size}, subject = ${size === 1 ? first.subject : null},
-    workspace_id = ${workspace_id}, title = ${title}, summary = ${summary}, path = ${path} where id = ${id}`);
+async function raiseAlerts(look: Look, { kind, find }: Watch): Promise<void> {
+  const found = (await find(look)).filter(({ env }) => isEnabled(look, env, kind));
+  if (found.length === 0) return;
+  const turn = await takeTurn(look.db, look.now);
+  await gather(turn, found.map(({ since, ...alert }) => ({ kind, owner: null, homes: [], down_at: since, ...alert })));
+  await muteChanged(turn, sql`m.kind = ${kind} and m.agent is null and m.joined_turn = ${turn.number}`);
+  await settle(turn);
 }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { and, eq, sql } from 'drizzle-orm';
 import { takeLock } from '@/db/locks';
 import { keys } from '@/db/schema/auth';
-import { incidents } from '@/db/schema/incidents';
+import { incidents, sweep } from '@/db/schema/incidents';
 import { agents } from '@/db/schema/liveness';
 import type { Db } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
@@ -68,6 +68,7 @@ export async function clearAgentIncidents(db: Db): Promise<void> {
   await db.transaction(async (tx) => {
     await takeLock(tx, 'incidents');
     await tx.delete(incidents).where(and(eq(incidents.env, DEMO_ENV), eq(incidents.kind, 'agents')));
+    await tx.delete(sweep);
   });
 }
 

@@ -24,7 +24,7 @@ const status = async (fleet: Fleet) => (await fleet.groups())[0].status;
 
 async function incidents(fleet: Fleet, query = {}) {
   await trackIncidents(fleet.db, fleet.now());
-  return (await listIncidents(fleet.db, fleet.env, incidentsQuery.parse(query), fleet.now())).incidents;
+  return (await listIncidents(fleet.db, fleet.env, incidentsQuery.parse(query))).incidents;
 }
 
 describeDb('laptops', (context) => {

@@ -129,7 +129,7 @@ describeDb('the diagnosis of an agent', (context) => {
       reconnect(0, 'gave_up', { agent_id: 'tired', http_status: 429 }),
     ]);
     await trackIncidents(context.db, T0);
-    const [{ id, summary }] = await readIncidents(context.db, sql`where env = ${fleet.env}`, T0);
+    const [{ id, summary }] = await readIncidents(context.db, sql`where env = ${fleet.env}`);
     const { next_steps, latest_reasons } = await readIncident(context.db, fleet.env, id, T0);
     expect(next_steps).toEqual([
       { next_step: 'find_successor', count: 1 },

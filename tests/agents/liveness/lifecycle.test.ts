@@ -39,7 +39,7 @@ describeDb('an agent’s lifecycle', (context) => {
       beat(0, { reason: 'unverified' }),
     ]);
     await trackIncidents(fleet.db, fleet.now());
-    const { incidents } = await listIncidents(fleet.db, fleet.env, incidentsQuery.parse({}), fleet.now());
+    const { incidents } = await listIncidents(fleet.db, fleet.env, incidentsQuery.parse({}));
     expect(incidents).toMatchObject([{ size: 2, plights: { failed: 1, stalled: 1 } }]);
     expect(await fleet.agents()).toMatchObject({ doubts: { unverified: 1 }, agents: [{ exit_code: 137 }, {}, {}] });
     expect(await fleet.events({ outcome: 'failed', event: 'heartbeat' })).toMatchObject([{ agent_id: 'job' }]);

@@ -17,7 +17,7 @@ describeDb('incidents', (context) => {
     if (seconds !== undefined) await fleet.runUntil(seconds);
     await fleet.send(events);
     await Promise.all([trackIncidents(fleet.db, fleet.now()), trackIncidents(fleet.db, fleet.now())]);
-    return (await listIncidents(fleet.db, fleet.env, incidentsQuery.parse({}), fleet.now())).incidents;
+    return (await listIncidents(fleet.db, fleet.env, incidentsQuery.parse({}))).incidents;
   };
   const giveUp = (seconds: number, agent_id: string) =>
     reconnect(seconds, 'gave_up', { agent_id, interval_ms: 86_400_000 });

@@ -30,7 +30,7 @@ describeDb('defects, needs and quiet senders', (context) => {
     expect(JSON.stringify(incident)).not.toContain('payroll');
     const spread = await rig.look(90_000, bug(90_000, { workspace_id: 'next' }));
     expect(spread).toMatchObject([{ title: 'New defect: TypeError in 2 workspaces', size: 1, workspace_id: null }]);
-    const inWorkspace = await listIncidents(rig.db, rig.env, { workspace_id: 'next', limit: 10 }, rig.now());
+    const inWorkspace = await listIncidents(rig.db, rig.env, { workspace_id: 'next', limit: 10 });
     expect(inWorkspace.incidents).toMatchObject([{ id: incident.id }]);
 
     await resolveFailure(rig.db, rig.env, incident.path.split('=')[1], { release: '1.1', by: 'Admin', at: rig.now() });

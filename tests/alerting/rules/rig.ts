@@ -19,7 +19,7 @@ export async function openRig(db: Db, kind: string) {
       await fleet.send(events.flat());
       await fleet.senders();
       await Promise.all([trackAlerts(db, fleet.now()), trackAlerts(db, fleet.now())]);
-      return (await listIncidents(db, fleet.env, incidentsQuery.parse({ kind }), fleet.now())).incidents;
+      return (await listIncidents(db, fleet.env, incidentsQuery.parse({ kind }))).incidents;
     },
     close: (id: number) => closeIncident(db, fleet.env, id, 'Responder', fleet.now()),
     set: (change: object) =>

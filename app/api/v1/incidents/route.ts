@@ -9,5 +9,5 @@ export const GET = route(
     query: incidentsQuery,
     reply: incidentList,
   },
-  ({ db, env, query, now }) => listIncidents(db, env, query, now),
+  ({ db, env, query }) => listIncidents(db, env, query),
 );

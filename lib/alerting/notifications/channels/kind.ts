@@ -1,18 +1,26 @@
 import type { z } from 'zod';
 import type { Incident } from '@/lib/alerting/incidents/replies';
+import type { Reason } from '@/lib/alerting/notifications/reasons';
 import type { Settings } from '@/lib/core/settings';
+
+type Later = 'owner' | 'causes' | 'resolution' | 'closed_by' | 'unsettled';
 
 export interface Message {
   /** The delivery's, the same on every try. */
   id: string;
   type: 'incident.opened' | 'incident.updated' | 'incident.resolved';
-  reason: 'opened' | 'changed' | 'reminder' | 'doubled' | 'acknowledged' | 'resolved' | 'test';
+  reason: Reason;
   /** When it was decided, in ISO 8601. */
   timestamp: string;
-  incident: Incident;
+  /** The channel's own part of it. A message that 0.1.0 stored lacks the fields that came later. */
+  incident: Omit<Incident, Later> & Partial<Pick<Incident, Later>>;
+  /** Causes that the channel had not been told. */
+  newCauses?: string[];
+  /** The channel was last told that the incident is acknowledged. */
+  wasAcknowledged?: boolean;
   /** The incident's page. */
   url: string;
-  /** Added for a try: when the incident resolved, if it has since this was decided. */
+  /** Added for a try: when the channel's part resolved, if it has since this was decided. */
   resolvedSince?: string;
   /** Added for a try: the recipients whom an earlier one reached. */
   reached?: string[];
@@ -55,6 +63,8 @@ export interface ChannelKind<Config = Record<string, unknown>> {
   describe(config: Config): string;
   /** The receiver keeps an incident's state, and so wants an acknowledgement at once. */
   mirrorsState: boolean;
+  /** For a receiver whose alerts stay open until they are ended: what it keeps them under. */
+  keepsAlertsUnder?(config: Config): string;
   /** One try. It never throws. */
   send(config: Config, message: Message, context: SendContext): Promise<Outcome>;
   /** For a receiver that forgets an alert unless it is repeated: one try with the latest message of each. */

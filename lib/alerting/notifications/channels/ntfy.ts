@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isPage } from '@/lib/alerting/notifications/reasons';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, jsonOf, refused } from './http';
 import type { ChannelKind, Message, Outcome } from './kind';
@@ -24,7 +25,7 @@ const config = z.object({
 const published = z.object({ event: z.literal('message') });
 
 function priorityOf({ reason, incident, resolvedSince }: Message): number {
-  if (resolvedSince || !['opened', 'doubled', 'reminder'].includes(reason)) return PRIORITY.default;
+  if (resolvedSince || !isPage(reason)) return PRIORITY.default;
   return incident.kind === 'agents' ? PRIORITY.max : PRIORITY.high;
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isPage } from '@/lib/alerting/notifications/reasons';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, refused } from './http';
 import type { ChannelKind, Message, Outcome, SendContext } from './kind';
@@ -23,14 +24,15 @@ type Config = z.infer<typeof config>;
 type Action = 'trigger' | 'acknowledge' | 'resolve';
 
 /**
- * A trigger does not page while its alert is acknowledged, so a doubled incident closes that alert first.
+ * A trigger does not page while its alert is acknowledged, so a page that must be heard closes that alert first.
  * A trigger after someone resolved the alert at PagerDuty opens a new one, so a mere change sends none.
  */
-function actionsFor({ reason, incident }: Message): Action[] {
+function actionsFor({ reason, incident, wasAcknowledged }: Message): Action[] {
   if (incident.status === 'resolved') return ['resolve'];
   const acknowledge: Action[] = incident.acknowledged ? ['acknowledge'] : [];
-  if (reason === 'doubled') return ['resolve', 'trigger', ...acknowledge];
-  if (reason === 'opened' || (reason === 'reminder' && !incident.acknowledged)) return ['trigger', ...acknowledge];
+  if (reason === 'doubled' || reason === 'unmuted') return ['resolve', 'trigger', ...acknowledge];
+  if (reason === 'opened') return ['trigger', ...acknowledge];
+  if (isPage(reason) && !incident.acknowledged) return wasAcknowledged ? ['resolve', 'trigger'] : ['trigger'];
   return acknowledge;
 }
 
@@ -93,6 +95,7 @@ export const pagerduty: ChannelKind<Config> = {
   secretFields: ['routing_key'],
   describe: ({ url }) => new URL(url).origin,
   mirrorsState: true,
+  keepsAlertsUnder: ({ url, routing_key }) => `${new URL(url).host} ${routing_key}`,
   async send(to, message, context) {
     const run = (action: Action): Promise<Outcome> => enqueue(action, to, message, context);
     if (message.reason === 'test') return sendTest(run);

@@ -1,17 +1,27 @@
-import type { Incident } from '@/lib/alerting/incidents/replies';
-import { countNotBack } from '@/lib/alerting/incidents/vocabulary';
-import { describeFactor } from '@/lib/alerting/incidents/wording';
+import { countNotBack, type Resolution } from '@/lib/alerting/incidents/vocabulary';
+import { describeCause, describeFactor, describeResolution, figure } from '@/lib/alerting/incidents/wording';
 import type { Message } from './kind';
+
+type Incident = Message['incident'];
 
 const LEADS: Record<Message['reason'], string> = {
   opened: '',
   changed: 'Update: ',
   reminder: 'Still open: ',
+  new_cause: 'New cause: ',
   doubled: 'Doubled: ',
+  unmuted: 'Mute ended: ',
   acknowledged: 'Acknowledged: ',
   resolved: 'Resolved: ',
   test: 'Test: ',
 };
+const ENDS: Record<Resolution, string> = {
+  recovered: LEADS.resolved,
+  ended: 'Ended: ',
+  closed: 'Closed: ',
+  rule_changed: 'Rule changed: ',
+};
+const NAMED = 8;
 const NAME_BYTES = 80;
 const LINE_BYTES = 1000;
 
@@ -48,37 +58,63 @@ function nameStragglers({ status, stragglers, size, plights }: Incident): string
   return `Waiting for: ${names}${more > 0 ? ` and ${more.toLocaleString('en-US')} more` : ''}.`;
 }
 
+const listOf = (names: string[], total = names.length): string =>
+  names.slice(0, NAMED).join(', ') + (total > NAMED ? ` and ${figure(total - NAMED)} more` : '');
+const nameCause = (cause: string): string => cut(describeCause(cause), NAME_BYTES);
+
+/** An alert's title names its cause. */
+function nameCauses({ kind, path, causes = [] }: Incident): string | undefined {
+  if (kind !== 'agents' || path || causes.length === 0) return undefined;
+  const names = causes.map(({ cause, count }) => nameCause(cause) + (causes.length > 1 ? ` (${figure(count)})` : ''));
+  return `${causes.length > 1 ? 'Causes, earliest first' : 'Cause'}: ${listOf(names)}.`;
+}
+
+function nameUnsettled({ status, stragglers, unsettled }: Incident): string | undefined {
+  if (status !== 'open' || stragglers.length === 0 || !unsettled) return undefined;
+  if (unsettled.count === 0) return 'Before a restart: none of these agents is known to hold an unknown commit.';
+  const names = unsettled.agents.map(({ agent_id }) => cut(agent_id, NAME_BYTES));
+  return `Before a restart, check the unknown commits of ${listOf(names, unsettled.count)}.`;
+}
+
 export interface Words {
   /** The title, and why this message comes. */
   headline: string;
   /** The title alone, for a receiver that shows the state itself. */
   title: string;
   factor: string | undefined;
-  /** The summary, then the top factor, the stragglers and who acknowledged, where there are any. */
+  /** The summary, then the causes, the top factor, the stragglers and so on, where there are any. */
   lines: string[];
   footer: string;
 }
 
 const minuteOf = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 
-export function wordsOf({ incident, reason, timestamp, resolvedSince }: Message): Words {
-  const { factors, acknowledged } = incident;
+export function wordsOf({ incident, reason, timestamp, resolvedSince, newCauses, url }: Message): Words {
+  const { factors, acknowledged, owner, resolution = null, closed_by = null } = incident;
   const top = factors[0];
   const factor = top && plain(describeFactor({ ...top, value: cut(top.value, 2 * NAME_BYTES) }));
+  const unsettled = nameUnsettled(incident);
   const lines = [
     resolvedSince &&
       `This message is late. The incident resolved at ${minuteOf(resolvedSince)}. What follows is from ${minuteOf(timestamp)}.`,
+    describeResolution({ resolution, closed_by }),
+    newCauses && `New: ${listOf(newCauses.map(nameCause))}.`,
     incident.summary,
+    nameCauses(incident),
     factor && `Top factor: ${factor}.`,
     nameStragglers(incident),
     acknowledged && `Acknowledged by ${acknowledged.by}.`,
+    unsettled,
   ];
-  const headline = plain((resolvedSince ? 'Already resolved: ' : LEADS[reason]) + incident.title);
+  // Rollcall's own address, which stays a link.
+  const link = unsettled && incident.unsettled?.count ? [`${url}#before-a-restart`] : [];
+  const lead = resolution ? ENDS[resolution] : LEADS[reason];
+  const headline = plain((resolvedSince ? 'Already resolved: ' : lead) + incident.title);
   return {
     headline,
     title: reason === 'test' || resolvedSince ? headline : plain(incident.title),
     factor,
-    lines: lines.flatMap((line) => (line ? plain(line) : [])),
-    footer: plain(reason === 'test' ? 'A test from Rollcall' : `Incident ${incident.id} in ${incident.env}`),
+    lines: [...lines.flatMap((line) => (line ? plain(line) : [])), ...link],
+    footer: plain(reason === 'test' ? 'A test from Rollcall' : `Incident ${incident.id} in ${incident.env}${owner ? `, for ${owner}` : ''}`),
   };
 }

@@ -36,10 +36,13 @@ export const webhook: ChannelKind<z.infer<typeof config>> = {
   secretFields: ['url'],
   describe: ({ url }) => new URL(url).origin,
   mirrorsState: false,
-  async send({ url }, { id, type, timestamp, reason, incident, url: page, resolvedSince }, context) {
+  async send({ url }, { id, type, timestamp, reason, incident, url: page, resolvedSince, newCauses }, context) {
     if (!context.secret) return refused('The channel has no signing secret.');
     const top_factor = incident.factors[0] ? describeFactor(incident.factors[0]) : null;
-    const data = { incident, reason, top_factor, url: page, already_resolved_at: resolvedSince };
+    const data = {
+      ...{ incident, reason, top_factor, url: page, already_resolved_at: resolvedSince, new_causes: newCauses },
+      ...{ resolution: incident.resolution ?? undefined, closed_by: incident.closed_by ?? undefined },
+    };
     const body = JSON.stringify({ type, timestamp, data });
     const headers = signedHeaders(context.secret, id, body, context.now);
     return exchange({ url, body, headers, judge, timeoutMs: TIMEOUT_MS }, context);

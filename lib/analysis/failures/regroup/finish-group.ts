@@ -80,5 +80,5 @@ async function mergeInto(tx: Db, group: Group, heir: string): Promise<void> {
   // A defect from just before the upgrade, which has yet to page.
   await tx.execute(sql`update failure_groups set news_at = coalesce(news_at, ${newsAt})
     where env = ${env} and fingerprint = ${heir}
-      and not exists (select from alerts where env = ${env} and kind = 'defect' and subject in (${fingerprint}, ${heir}))`);
+      and not exists (select from members where agent is null and env = ${env} and kind = 'defect' and subject in (${fingerprint}, ${heir}))`);
 }

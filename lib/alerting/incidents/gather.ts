@@ -1,0 +1,140 @@
+import { sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { array, type Columns, insertFrom, row, rows, unnest } from '@/db/sql';
+import type { State } from '@/lib/agents/liveness/states';
+import { chunks, groupBy } from '@/lib/core/collections';
+import { HOUR } from '@/lib/core/time';
+import { logged, loggedRow } from './log';
+import { type Candidate, place, sightOf, type Trouble } from './place';
+import { markChanged } from './settle';
+import type { Turn } from './turn';
+import { GATHER_FOR, INCIDENT_KINDS, type Plight } from './vocabulary';
+
+const BATCH = 10_000;
+
+/** A new row of `members`. */
+export interface Member extends Trouble {
+  subject: string;
+  down_at: number;
+  group_name?: string | null;
+  agent?: number;
+  release?: string | null;
+  host?: string | null;
+  labels?: string | null;
+  first_reason?: string | null;
+  first_http_status?: number | null;
+  state?: State;
+  plight?: Plight;
+  last_cause?: string | null;
+  title?: string;
+  summary?: string;
+  path?: string;
+  allowed?: number;
+  echo?: boolean;
+}
+
+const TYPES = {
+  ...({ env: 'text', kind: 'text', agent: 'int', subject: 'text', workspace_id: 'text', cause: 'text' } as const),
+  ...({ group_name: 'text', down_at: 'bigint', release: 'text', host: 'text', labels: 'json' } as const),
+  ...({ first_reason: 'text', first_http_status: 'int', state: 'text', plight: 'text', last_cause: 'text' } as const),
+  ...({ title: 'text', summary: 'text', path: 'text', allowed: 'float8' } as const),
+};
+const MEMBER: Columns<Member> = Object.fromEntries(
+  Object.entries(TYPES).map(([name, type]) => [name, [type, (member: Member) => member[name as keyof typeof TYPES]]]),
+);
+
+/** What a row takes anew when its agent or alert comes back to the incident with the same cause. */
+const REJOIN = sql.raw(
+  'joined_turn pressing back_at replaced mute muted_turn unmuted_turn left_at left_turn ending state plight last_cause title summary latest allowed echo'
+    .split(' ')
+    .map((column) => `${column} = excluded.${column}`)
+    .join(', '),
+);
+
+/** Puts new trouble of any kind into incidents, and opens those that it needs. */
+export async function gather(turn: Turn, found: readonly Member[]): Promise<void> {
+  if (found.length === 0) return;
+  const { tx, now, number } = turn;
+  const troubles = await withHomes(turn, found);
+  const changed: number[] = [];
+  for (const placed of place(troubles, await readCandidates(turn, troubles), now)) {
+    const incident = placed.incident ?? (await openIncident(turn, placed.troubles));
+    changed.push(incident);
+    const columns: Columns<Member> = {
+      ...MEMBER,
+      ...{ incident: ['int', () => incident], echo: ['boolean', ({ echo }) => echo ?? false] },
+      ...{ joined_at: ['bigint', () => now], joined_turn: ['bigint', () => number] },
+    };
+    for (const batch of chunks(placed.troubles, BATCH)) {
+      const agents = batch.flatMap(({ agent }) => agent ?? []);
+      if (placed.incident !== undefined && agents.length > 0) {
+        await tx.execute(
+          sql`update members set replaced = true where incident = ${incident} and agent = any(${array(agents, 'int')})`,
+        );
+      }
+      await tx.execute(sql`${insertFrom('members', batch, columns)} on conflict on constraint members_key do update
+        set ${REJOIN}, down_at = case when members.agent is null then excluded.down_at else members.down_at end`);
+    }
+  }
+  await markChanged(tx, changed);
+}
+
+async function openIncident({ tx, now }: Turn, troubles: readonly Member[]): Promise<number> {
+  const { env, kind, owner } = troubles[0] ?? {};
+  const began = troubles.reduce((earliest, { down_at }) => Math.min(earliest, down_at), now);
+  const insert = sql`insert into incidents (env, kind, owner, started_at, opened_at)
+    values (${env}, ${kind}, ${owner}, ${began}, ${now}) returning id`;
+  return (await row(tx, loggedRow, logged(insert, 'opened', now))).incident;
+}
+
+const homeRow = z.object({ subject: z.string(), incident: z.number() });
+
+/** A defect that spreads stays with its incident, and a pool's agents go with the pool. `place` compares the rest. */
+async function withHomes({ tx }: Turn, found: readonly Member[]): Promise<Member[]> {
+  const keyOf = ({ agent, group_name, subject }: Member): string => (agent ? (group_name ?? '') : subject);
+  const kinds = array([...new Set(found.map(({ kind }) => kind))], 'text');
+  const open = await rows(
+    tx,
+    homeRow,
+    sql`select distinct subject, incident from members where agent is null and left_at is null and kind = any(${kinds})
+          and subject = any(${array([...new Set(found.map(keyOf))], 'text')})`,
+  );
+  const homes = groupBy(open, ({ subject }) => subject);
+  return found.map((one) => {
+    const more = homes.get(keyOf(one))?.map(({ incident }) => incident);
+    return more ? { ...one, homes: [...one.homes, ...more] } : one;
+  });
+}
+
+const candidateRow = z.object({
+  id: z.number(),
+  env: z.string(),
+  kind: z.enum(INCIDENT_KINDS),
+  owner: z.string().nullable(),
+  openedAt: z.number(),
+  isOpen: z.boolean(),
+  seen: z.array(z.object({ workspace_id: z.string(), cause: z.string() })).nullable(),
+});
+
+async function readCandidates({ tx, now }: Turn, troubles: readonly Member[]): Promise<Candidate[]> {
+  const lines = [...new Map(troubles.map((one) => [`${one.kind} ${one.env}`, one])).values()];
+  const homes = [...new Set(troubles.flatMap((one) => one.homes))];
+  const causes = [...new Set(troubles.map(({ cause }) => cause))];
+  const ownMutes = sql`select id from mutes where mutes.incident = i.id and starts_at <= ${now} and ends_at > ${now}`;
+  // What another mute covered was in no message, so nobody saw it.
+  const found = await rows(
+    tx,
+    candidateRow,
+    sql`select id, env, kind, owner, opened_at as "openedAt", resolved_at is null as "isOpen",
+          case when resolved_at is null and (acknowledged_at is not null or exists (${ownMutes})) then (
+            select coalesce(json_agg(s), '[]') from (
+              select distinct workspace_id, cause from members where incident = i.id and cause = any(${array(causes, 'text')})
+                and (mute is null or mute in (${ownMutes})) and (unmuted_turn > acknowledged_turn) is not true) s) end as seen
+        from incidents i
+        where (env, kind) in (select * from ${unnest('line', lines, { env: ['text', ({ env }) => env], kind: ['text', ({ kind }) => kind] })})
+          and (id = any(${array(homes, 'int')})
+            or opened_at >= ${now}::bigint - case when kind = 'agents' then ${GATHER_FOR}::int else ${HOUR}::int end)
+        order by id desc`,
+  );
+  return found.map(({ seen, ...incident }) => ({ ...incident, seen: seen && new Set(seen.map(sightOf)) }));
+}

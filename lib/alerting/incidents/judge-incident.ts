@@ -1,0 +1,28 @@
+import { isOpen, isUnmuted, resolutionOf, sizeOf, type Tally } from './tally';
+import type { Resolution } from './vocabulary';
+
+export interface Acknowledgement {
+  size: number;
+  turn: number;
+}
+
+export interface Judgement {
+  resolution: Resolution | null;
+  /** Why its acknowledgement no longer covers what is happening. */
+  pagesAgain: 'doubled' | 'unmuted' | null;
+  /** A mute, if all that keeps it open is muted. */
+  mute: number | null;
+}
+
+/** What its members mean for an open incident. Muted ones keep it open, and do nothing else. */
+export function judgeIncident(tallies: readonly Tally[], acknowledged: Acknowledgement | null): Judgement {
+  const open = tallies.filter(isOpen);
+  if (open.length === 0) return { resolution: resolutionOf(tallies), pagesAgain: null, mute: null };
+  const mute = open.some(isUnmuted) ? null : (open[0]?.mute ?? null);
+  const unmuted = tallies.filter(isUnmuted);
+  const pressing = unmuted.filter((tally) => tally.pressing);
+  if (!acknowledged || pressing.length === 0) return { resolution: null, pagesAgain: null, mute };
+  const hasOutlasted = pressing.some(({ unmuted_turn }) => unmuted_turn > acknowledged.turn);
+  const hasDoubled = sizeOf(unmuted) >= 2 * acknowledged.size;
+  return { resolution: null, pagesAgain: hasOutlasted ? 'unmuted' : hasDoubled ? 'doubled' : null, mute };
+}

@@ -1,0 +1,73 @@
+import { type SQL, sql } from 'drizzle-orm';
+import { z } from 'zod';
+import { array, type Db, rows } from '@/db/sql';
+import { STATES } from '@/lib/agents/liveness/states';
+import { groupBy, sum } from '@/lib/core/collections';
+import { ENDINGS, PLIGHTS, RESOLUTIONS, type Resolution } from './vocabulary';
+
+const tallyRow = z.object({
+  /** Null unless it was asked for. */
+  workspace_id: z.string().nullable(),
+  cause: z.string(),
+  /** These three are null for alerts. */
+  state: z.enum(STATES).nullable(),
+  plight: z.enum(PLIGHTS).nullable(),
+  last_cause: z.string().nullable(),
+  pressing: z.boolean(),
+  replaced: z.boolean(),
+  echo: z.boolean(),
+  mute: z.number().nullable(),
+  muted_turn: z.number().nullable(),
+  ending: z.enum(ENDINGS).nullable(),
+  count: z.number(),
+  /** The earliest of these, and the latest of the rest. */
+  down_at: z.number(),
+  joined_at: z.number(),
+  back_at: z.number().nullable(),
+  unmuted_turn: z.number(),
+  left_turn: z.number(),
+});
+
+/** Members of one incident that no rule tells apart. However many they are, the rules see a few of these. */
+export type Tally = z.infer<typeof tallyRow>;
+
+/** `workspaces` are the ones to keep apart. */
+export function readTallies(db: Db, incident: number, workspaces: readonly string[] = []): Promise<Tally[]> {
+  return rows(
+    db,
+    tallyRow,
+    sql`select case when workspace_id = any(${array(workspaces, 'text')}) then workspace_id end as workspace_id,
+          cause, state, plight, last_cause, pressing, replaced, echo, mute, muted_turn, ending,
+          count(*), min(down_at) as down_at, min(joined_at) as joined_at, max(back_at) as back_at,
+          coalesce(max(unmuted_turn), 0) as unmuted_turn, coalesce(max(left_turn), 0) as left_turn
+        from members where incident = ${incident} group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11`,
+  );
+}
+
+export const isOpen = ({ ending }: Tally): boolean => ending === null;
+export const isUnmuted = ({ mute }: Tally): boolean => mute === null;
+
+/** An agent counts once, whatever causes it had. */
+export const sizeOf = (tallies: readonly Tally[]): number => sum(tallies, ({ replaced, count }) => (replaced ? 0 : count));
+
+/** `sizeOf` the unmuted, for a statement about `incidents`. */
+export const UNMUTED_SIZE: SQL = sql`(select count(*) from members where incident = incidents.id and mute is null and not replaced)`;
+
+export const earliest = (times: readonly number[]): number =>
+  times.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+
+/** Earliest first. */
+export function causesOf(tallies: readonly Tally[]): { cause: string; count: number; first_at: number }[] {
+  return [...groupBy(tallies, ({ cause }) => cause)]
+    .map(([cause, alike]) => ({
+      ...{ cause, count: sum(alike, ({ count }) => count) },
+      first_at: earliest(alike.map(({ down_at }) => down_at)),
+    }))
+    .sort((a, b) => a.first_at - b.first_at || (a.cause < b.cause ? -1 : 1));
+}
+
+/** For members that have all left. */
+export function resolutionOf(tallies: readonly Tally[]): Resolution {
+  const endings = tallies.filter(({ replaced }) => !replaced).map(({ ending }) => (ending === 'moved' ? 'ended' : ending));
+  return RESOLUTIONS.find((resolution) => endings.includes(resolution)) ?? 'recovered';
+}

@@ -141,7 +141,9 @@ export const incidentLog = pgTable(
       .notNull()
       .references(() => incidents.id, { onDelete: 'cascade' }),
     time: int8('time').notNull(),
-    kind: text('kind', { enum: ['opened', 'acknowledged', 'doubled', 'muted', 'unmuted', 'note', 'resolved'] }).notNull(),
+    kind: text('kind', {
+      enum: ['opened', 'acknowledged', 'doubled', 'muted', 'unmuted', 'note', 'resolved'],
+    }).notNull(),
     author: text('author'),
     text: text('text'),
   },

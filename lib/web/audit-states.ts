@@ -50,7 +50,15 @@ export async function reportState({ db, body }: About<unknown, { handle: string 
 export async function channelState({ db, settings, id }: About<number>): Promise<State> {
   const row = await findChannel(db, id);
   const { config, secret } = decryptChannel(settings, row);
-  const { name, environment, workspaces, owners, kinds, groupWaitS: group_wait_s, escalateAfterS: escalate_after_s } = row;
+  const {
+    name,
+    environment,
+    workspaces,
+    owners,
+    kinds,
+    groupWaitS: group_wait_s,
+    escalateAfterS: escalate_after_s,
+  } = row;
   return { name, environment, workspaces, owners, kinds, group_wait_s, escalate_after_s, ...config, secret };
 }
 

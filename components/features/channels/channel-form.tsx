@@ -71,7 +71,14 @@ export function ChannelForm({ channel, onSubmit, children }: ChannelFormProps): 
         label="Escalate after, in seconds"
         hint="Set this to tell the channel only when nobody has acknowledged by then."
       >
-        <Input name="escalate_after_s" type="number" min={0} max={86_400} placeholder="Always tell it" defaultValue={channel?.escalate_after_s ?? ''} />
+        <Input
+          name="escalate_after_s"
+          type="number"
+          min={0}
+          max={86_400}
+          placeholder="Always tell it"
+          defaultValue={channel?.escalate_after_s ?? ''}
+        />
       </Field>
       {children}
     </form>

@@ -2,12 +2,12 @@ import clsx from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import { useApi } from '@/components/data/use-api';
+import { KIND_WORDS } from '@/components/features/incidents/looks';
 import { CONTROL, Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
+import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
 import type { Channel, Scopes } from '@/lib/alerting/notifications/replies';
 import { knownNames, LISTS, type List, matchScope, tidyNames } from '@/lib/alerting/notifications/scope';
-import { KIND_WORDS } from '@/components/features/incidents/looks';
-import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
 import { nameLines } from './read-form';
 
 export const describeMatches = (agents: number): string =>
@@ -46,7 +46,11 @@ function Names({ list, text, names, known, onChange }: NamesProps): ReactNode {
         />
       </Field>
       {offered.length > 0 && (
-        <Select aria-label={`Add a known ${LISTS[list]}`} value="" onChange={(event) => onChange([...names, event.target.value].join('\n'))}>
+        <Select
+          aria-label={`Add a known ${LISTS[list]}`}
+          value=""
+          onChange={(event) => onChange([...names, event.target.value].join('\n'))}
+        >
           <option value="">Add a known {LISTS[list]}…</option>
           {offered.map(([name, agents]) => (
             <option key={name} value={name}>
@@ -64,12 +68,20 @@ export function ScopeFields({ channel }: { channel?: Channel }): ReactNode {
   const scopes = useApi<Scopes>('/api/v1/channels/scopes').data;
   const listId = useId();
   const [typed, setTyped] = useState(channel?.environment ?? '');
-  const [texts, setTexts] = useState({ workspaces: channel?.workspaces?.join('\n') ?? '', owners: channel?.owners?.join('\n') ?? '' });
+  const [texts, setTexts] = useState({
+    workspaces: channel?.workspaces?.join('\n') ?? '',
+    owners: channel?.owners?.join('\n') ?? '',
+  });
   const [kinds, setKinds] = useState(channel?.kinds ?? []);
   const environment = typed.trim() || null;
   const namesOf = (list: List): string[] => (scopes ? tidyNames(list, nameLines(texts[list]), scopes) : []);
   const limit = <Name,>(names: Name[]): Name[] | null => (names.length > 0 ? names : null);
-  const limits = { environment, workspaces: limit(namesOf('workspaces')), owners: limit(namesOf('owners')), kinds: limit(kinds) };
+  const limits = {
+    environment,
+    workspaces: limit(namesOf('workspaces')),
+    owners: limit(namesOf('owners')),
+    kinds: limit(kinds),
+  };
   const match = scopes && matchScope(limits, scopes);
   return (
     <div className="grid gap-4 border-t pt-4">
@@ -91,8 +103,14 @@ export function ScopeFields({ channel }: { channel?: Channel }): ReactNode {
       </datalist>
       <div className="grid items-start gap-4 sm:grid-cols-2">
         {(['workspaces', 'owners'] as const).map((list) => (
-          <Names key={list} list={list} text={texts[list]} names={namesOf(list)}
-            known={scopes && knownNames(list, scopes, environment)} onChange={(text) => setTexts({ ...texts, [list]: text })} />
+          <Names
+            key={list}
+            list={list}
+            text={texts[list]}
+            names={namesOf(list)}
+            known={scopes && knownNames(list, scopes, environment)}
+            onChange={(text) => setTexts({ ...texts, [list]: text })}
+          />
         ))}
       </div>
       <div aria-live="polite" className="-mt-2.5 grid gap-1">
@@ -106,8 +124,16 @@ export function ScopeFields({ channel }: { channel?: Channel }): ReactNode {
         <div className="mt-1.5 grid grid-cols-2 gap-x-4 gap-y-1">
           {INCIDENT_KINDS.map((kind) => (
             <label key={kind} className="flex min-h-6 items-center gap-2">
-              <input type="checkbox" name="kinds" value={kind} className="size-4 shrink-0 accent-accent" checked={kinds.includes(kind)}
-                onChange={({ target }) => setKinds(target.checked ? [...kinds, kind] : kinds.filter((one) => one !== kind))} />
+              <input
+                type="checkbox"
+                name="kinds"
+                value={kind}
+                className="size-4 shrink-0"
+                checked={kinds.includes(kind)}
+                onChange={({ target }) =>
+                  setKinds(target.checked ? [...kinds, kind] : kinds.filter((one) => one !== kind))
+                }
+              />
               {KIND_WORDS[kind].name}
             </label>
           ))}

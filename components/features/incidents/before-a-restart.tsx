@@ -9,9 +9,15 @@ export function BeforeARestart({ incident: { unsettled } }: { incident: Incident
   const { count, agents } = unsettled;
   const verdict =
     count === 0
-      ? { lead: 'None known.', detail: 'Rollcall has seen no unknown commit from these agents. It sees only what they report.' }
+      ? {
+          lead: 'None known.',
+          detail: 'Rollcall has seen no unknown commit from these agents. It sees only what they report.',
+        }
       : {
-          ...{ lead: `${plural(count, 'agent')} ${count === 1 ? 'holds' : 'hold'} an unknown commit.`, tone: 'warn' as const },
+          ...{
+            lead: `${plural(count, 'agent')} ${count === 1 ? 'holds' : 'hold'} an unknown commit.`,
+            tone: 'warn' as const,
+          },
           detail: 'A restart may repeat a write, so check first.',
         };
   return (

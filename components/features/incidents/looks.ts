@@ -22,7 +22,11 @@ const RESOLUTION_NAMES: Record<Resolution, string> = {
 
 export function lookOf({ resolution, acknowledged, muted }: Incident): { name: string; tone: Tone; Icon: LucideIcon } {
   if (resolution)
-    return { name: RESOLUTION_NAMES[resolution], tone: 'neutral', Icon: resolution === 'recovered' ? CircleCheck : CircleSlash };
+    return {
+      name: RESOLUTION_NAMES[resolution],
+      tone: 'neutral',
+      Icon: resolution === 'recovered' ? CircleCheck : CircleSlash,
+    };
   if (muted) return { name: 'Muted', tone: 'neutral', Icon: BellOff };
   if (acknowledged) return { name: 'Acknowledged', tone: 'warn', Icon: Eye };
   return { name: 'Not acknowledged', tone: 'danger', Icon: Siren };

@@ -68,7 +68,9 @@ export async function describePart(
   const count = (fits: (tally: Tally) => boolean): number => sizeOf(agents.filter(fits));
   const figures: Figures = {
     counts: countByState(agents),
-    plights: Object.fromEntries(PLIGHTS.map((name) => [name, count(({ plight }) => plight === name)])) as Figures['plights'],
+    plights: Object.fromEntries(
+      PLIGHTS.map((name) => [name, count(({ plight }) => plight === name)]),
+    ) as Figures['plights'],
     causes: causesOf(tallies)
       .slice(0, MOST_CAUSES)
       .map(({ first_at, ...cause }) => ({ ...cause, first_at: iso(first_at) })),

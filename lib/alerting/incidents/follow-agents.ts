@@ -127,6 +127,9 @@ export async function followAgents(turn: Turn): Promise<number> {
   }
   await gather(turn, fallen);
   await muteChanged(turn, sql`m.agent = any(${array(ids, 'int')})`);
-  await insertAll(tx, 'agent_checks', checks, { agent: ['int', ({ agent }) => agent], due_at: ['bigint', ({ at }) => at] });
+  await insertAll(tx, 'agent_checks', checks, {
+    agent: ['int', ({ agent }) => agent],
+    due_at: ['bigint', ({ at }) => at],
+  });
   return taken.length;
 }

@@ -19,14 +19,11 @@ export const incidentsQuery = z.object({
 });
 
 /** Newest first. A range has no default here, so that an old incident that is still open is never left out. */
-export async function listIncidents(
-  db: Db,
-  env: string,
-  query: z.infer<typeof incidentsQuery>,
-): Promise<IncidentList> {
+export async function listIncidents(db: Db, env: string, query: z.infer<typeof incidentsQuery>): Promise<IncidentList> {
   const { from, to, status, workspace_id, agent_id } = query;
   const [before] = readCursor(query.cursor, 1) ?? [];
-  const holds = (condition: SQL): SQL => sql`exists (select from members where incident = incidents.id and ${condition})`;
+  const holds = (condition: SQL): SQL =>
+    sql`exists (select from members where incident = incidents.id and ${condition})`;
   const isAgent = sql`agent in (select id from agents
     where ${all(sql`env = ${env}`, equals(sql`workspace_id`, workspace_id), equals(sql`agent_id`, agent_id))})`;
   const matching = all(

@@ -33,7 +33,12 @@ const reasonRow = z.object({
   count: z.number(),
   first_at: z.number(),
 });
-const fleetRow = z.object({ last: z.number().nullable(), others: z.number(), reporting: z.number(), offline: z.number() });
+const fleetRow = z.object({
+  last: z.number().nullable(),
+  others: z.number(),
+  reporting: z.number(),
+  offline: z.number(),
+});
 
 export async function readIncident(db: Db, env: string, id: number, now: number): Promise<IncidentDetail> {
   const incident = await findIncident(db, env, id);
@@ -51,13 +56,22 @@ export async function readIncident(db: Db, env: string, id: number, now: number)
     const kept = merged.splice(0, keepsFirst ? 1 : 0);
     return [...kept, ...merged.sort((a, b) => b.count - a.count)]
       .slice(0, REASONS)
-      .map(({ reason = null, http_status, count, first_at }) => ({ reason, http_status, count, first_at: iso(first_at) }));
+      .map(({ reason = null, http_status, count, first_at }) => ({
+        reason,
+        http_status,
+        count,
+        first_at: iso(first_at),
+      }));
   };
   const observed = await readObserved(db, now, now);
   const notBack = sql`state <> 'online' and id in (select agent from members where incident = ${id} and left_at is null)`;
   const [first, latest_reasons, fleet, log, steps, linked] = await Promise.all([
     reasons(sql`m.first_reason as reason, m.first_http_status as http_status`, sql`where true`, true),
-    reasons(sql`o.last_reason as reason, o.last_http_status as http_status`, sql`${LATEST_OUTAGE} where not replaced`, false),
+    reasons(
+      sql`o.last_reason as reason, o.last_http_status as http_status`,
+      sql`${LATEST_OUTAGE} where not replaced`,
+      false,
+    ),
     row(
       db,
       fleetRow,

@@ -70,7 +70,8 @@ export function toIncident(row: IncidentRow, described: Description, surrounding
     ...{ title: title ?? '', summary: summary ?? '', round, size, population, muted, ...figures, ...surroundings },
     ...{ started_at: iso(described.startedAt), opened_at: iso(row.openedAt), resolved_at: isoOrNull(row.resolvedAt) },
     ...{ resolution: row.resolution as Resolution | null, closed_by: row.closedBy },
-    acknowledged: acknowledgedAt === null || acknowledgedBy === null ? null : { at: iso(acknowledgedAt), by: acknowledgedBy },
+    acknowledged:
+      acknowledgedAt === null || acknowledgedBy === null ? null : { at: iso(acknowledgedAt), by: acknowledgedBy },
     ...{ factors: JSON.parse(row.factors), workspace_id: described.workspaceId, path },
   };
 }
@@ -83,7 +84,11 @@ export async function readIncidents(db: Db, tail: SQL): Promise<Incident[]> {
     .where(inArray(incidents.id, sql`(select id from incidents ${tail})`))
     .orderBy(sql`id desc`);
   if (found.length === 0) return [];
-  const around = await readSurroundings(db, found.map(({ id }) => id), WHOLE);
+  const around = await readSurroundings(
+    db,
+    found.map(({ id }) => id),
+    WHOLE,
+  );
   const read: Incident[] = [];
   for (const row of found) {
     // One from before an upgrade may not have been settled yet.

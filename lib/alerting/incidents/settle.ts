@@ -6,8 +6,8 @@ import { SECOND } from '@/lib/core/time';
 import { describePart } from './describe-part';
 import { judgeIncident } from './judge-incident';
 import { logEntry } from './log';
-import { readFactors } from './read-factors';
 import { type IncidentRow, WHOLE } from './part';
+import { readFactors } from './read-factors';
 import { readTallies, sizeOf } from './tally';
 import type { Turn } from './turn';
 import { GATHER_FOR } from './vocabulary';
@@ -80,12 +80,22 @@ export async function settleOne(turn: Turn, stored: IncidentRow): Promise<void> 
       await tx.execute(logEntry(id, 'doubled', now));
     }
     if (pagesAgain) {
-      Object.assign(incident, { acknowledgedAt: null, acknowledgedBy: null, acknowledgedSize: null, acknowledgedTurn: null });
+      Object.assign(incident, {
+        acknowledgedAt: null,
+        acknowledgedBy: null,
+        acknowledgedSize: null,
+        acknowledgedTurn: null,
+      });
     }
     incident.planAt = 0;
   }
   const { figures, ...words } = await describePart(tx, incident, tallies, WHOLE);
-  const { id: _, ...changed } = { ...incident, ...words, figures: JSON.stringify(figures), settleAt: nextFactorsAt(incident) };
+  const { id: _, ...changed } = {
+    ...incident,
+    ...words,
+    figures: JSON.stringify(figures),
+    settleAt: nextFactorsAt(incident),
+  };
   await tx.update(incidents).set(changed).where(eq(incidents.id, id));
 }
 

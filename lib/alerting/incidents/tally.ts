@@ -48,7 +48,8 @@ export const isOpen = ({ ending }: Tally): boolean => ending === null;
 export const isUnmuted = ({ mute }: Tally): boolean => mute === null;
 
 /** An agent counts once, whatever causes it had. */
-export const sizeOf = (tallies: readonly Tally[]): number => sum(tallies, ({ replaced, count }) => (replaced ? 0 : count));
+export const sizeOf = (tallies: readonly Tally[]): number =>
+  sum(tallies, ({ replaced, count }) => (replaced ? 0 : count));
 
 /** `sizeOf` the unmuted, for a statement about `incidents`. */
 export const UNMUTED_SIZE: SQL = sql`(select count(*) from members where incident = incidents.id and mute is null and not replaced)`;
@@ -68,6 +69,8 @@ export function causesOf(tallies: readonly Tally[]): { cause: string; count: num
 
 /** For members that have all left. */
 export function resolutionOf(tallies: readonly Tally[]): Resolution {
-  const endings = tallies.filter(({ replaced }) => !replaced).map(({ ending }) => (ending === 'moved' ? 'ended' : ending));
+  const endings = tallies
+    .filter(({ replaced }) => !replaced)
+    .map(({ ending }) => (ending === 'moved' ? 'ended' : ending));
   return RESOLUTIONS.find((resolution) => endings.includes(resolution)) ?? 'recovered';
 }

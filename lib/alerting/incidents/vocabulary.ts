@@ -5,7 +5,15 @@ export const RECOVERED_AFTER = 2 * MINUTE;
 /** How long an incident takes in new trouble. Incidents that begin this close together are linked. */
 export const GATHER_FOR = 5 * MINUTE;
 
-export const INCIDENT_KINDS = ['agents', 'session_opens', 'operations', 'defect', 'need', 'quiet_sender', 'overload'] as const;
+export const INCIDENT_KINDS = [
+  'agents',
+  'session_opens',
+  'operations',
+  'defect',
+  'need',
+  'quiet_sender',
+  'overload',
+] as const;
 export type IncidentKind = (typeof INCIDENT_KINDS)[number];
 
 /** An acknowledged incident is still open. */

@@ -5,7 +5,8 @@ import { agentsAt, LAST_OBSERVED } from '@/lib/agents/liveness/agent-view';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { observedClock } from '@/lib/agents/liveness/observed';
 
-const OF_RECORD = (...path: string[]): SQL => sql`(record::json #>> ${`{agentState,${path.join(',')}}`}::text[])::bigint`;
+const OF_RECORD = (...path: string[]): SQL =>
+  sql`(record::json #>> ${`{agentState,${path.join(',')}}`}::text[])::bigint`;
 
 /**
  * The agents that meet a condition, as incidents see them: `agentsAt`, with `seen_state`, `seen_may_page` and `next_at`,

@@ -64,7 +64,9 @@ function describeEnd(facts: Facts): string {
       : back === 0
         ? `${all} ${stopped}.`
         : `${figure(back)} of ${figure(size)} agents ${is(back)} back online, and ${figure(gone)} ${stopped}.`;
-  return endedAt === undefined || endedAt <= startedAt ? outcome : `${outcome} The outage lasted ${formatDuration(endedAt - startedAt)}.`;
+  return endedAt === undefined || endedAt <= startedAt
+    ? outcome
+    : `${outcome} The outage lasted ${formatDuration(endedAt - startedAt)}.`;
 }
 
 export function describeIncident(facts: Facts): Pick<Incident, 'title' | 'summary'> {
@@ -108,7 +110,10 @@ export function describeCause(cause: string): string {
 }
 
 /** How an incident or a channel's part of it ended, unless all came back. */
-export function describeResolution({ resolution, closed_by }: Pick<Incident, 'resolution' | 'closed_by'>): string | undefined {
+export function describeResolution({
+  resolution,
+  closed_by,
+}: Pick<Incident, 'resolution' | 'closed_by'>): string | undefined {
   if (resolution === 'closed') return `Closed by ${closed_by ?? 'hand'}. The problem may go on.`;
   if (resolution === 'rule_changed') return 'A rule was turned off or changed. The problem may go on.';
   return resolution === 'ended' ? 'It ended, but not everything came back.' : undefined;

@@ -17,9 +17,7 @@ export function settleConfig(kind: ChannelKind, stored: Fields, given: Fields, a
   const known = kind.config instanceof z.ZodObject ? Object.keys(kind.config.shape) : undefined;
   const stray = known && Object.keys(given).find((field) => !known.includes(field));
   if (stray !== undefined) {
-    throw invalidFields([
-      unknownName('field', stray, [...(known ?? []), ...Object.keys(channelChange.shape)]),
-    ]);
+    throw invalidFields([unknownName('field', stray, [...(known ?? []), ...Object.keys(channelChange.shape)])]);
   }
   const merged = Object.entries({ ...stored, ...given }).filter(([, value]) => value !== null);
   const config = check(kind.config, Object.fromEntries(merged));

@@ -1,8 +1,16 @@
-import { causesOf, earliest, isOpen, isUnmuted, resolutionOf, sizeOf, type Tally } from '@/lib/alerting/incidents/tally';
+import {
+  causesOf,
+  earliest,
+  isOpen,
+  isUnmuted,
+  resolutionOf,
+  sizeOf,
+  type Tally,
+} from '@/lib/alerting/incidents/tally';
 import type { Resolution } from '@/lib/alerting/incidents/vocabulary';
 import { HOUR, MINUTE, SECOND } from '@/lib/core/time';
-import type { Reason } from './reasons';
 import { type Concern, hears, type Limits } from './hears';
+import type { Reason } from './reasons';
 
 const UPDATE_EVERY = 5 * MINUTE;
 const REMIND_EVERY = 4 * HOUR;
@@ -103,5 +111,7 @@ export function decide(
   if (now < dueAt) return wait(dueAt);
   // A receiver that comes back after a night should get the latest news, not every step of the way.
   if (backlog) return wait(now + AFTER_BACKLOG);
-  return now >= remindAt ? page('reminder') : { ...message, reason: 'changed', state: { ...state, digest, toldAt: now } };
+  return now >= remindAt
+    ? page('reminder')
+    : { ...message, reason: 'changed', state: { ...state, digest, toldAt: now } };
 }

@@ -24,7 +24,8 @@ export function deleteChannel(call: ChannelCall, id: number): Promise<Channel> {
     await tx.execute(sql`update deliveries d set status = 'failed', finished_at = ${now}, failed_at = coalesce(failed_at, ${now})
       where channel = ${id} and status = 'pending'
         and not (${mirrorsState}::boolean and (reason = 'resolved' or ${IS_LEASED}))`);
-    if (mirrorsState) await endAlerts({ ...call, db: tx }, id, await readOpenAlerts(tx, id), 'This channel was deleted in Rollcall.');
+    if (mirrorsState)
+      await endAlerts({ ...call, db: tx }, id, await readOpenAlerts(tx, id), 'This channel was deleted in Rollcall.');
     await forgetAddress(tx, id);
     return channel;
   });

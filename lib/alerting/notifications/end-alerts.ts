@@ -38,7 +38,9 @@ export async function endAlerts(
   nextTryAt = now,
 ): Promise<void> {
   for (const { incident, message: latest } of open) {
-    const message = JSON.stringify(composeMessage(endedBySettings(latest, why, now), 'resolved', settings.publicUrl, now));
+    const message = JSON.stringify(
+      composeMessage(endedBySettings(latest, why, now), 'resolved', settings.publicUrl, now),
+    );
     await db.insert(deliveries).values({ channel, incident, reason: 'resolved', message, createdAt: now, nextTryAt });
   }
 }
@@ -53,7 +55,13 @@ export async function moveAlerts(call: ChannelCall, { id, ...old }: ChannelRow):
   if (open.length === 0) return;
   const copy = await db
     .insert(channels)
-    .values({ ...old, name: `${old.name}, old key`, deletedAt: now, heldUntil: 0, secret: encrypt(settings, 'deleted') })
+    .values({
+      ...old,
+      name: `${old.name}, old key`,
+      deletedAt: now,
+      heldUntil: 0,
+      secret: encrypt(settings, 'deleted'),
+    })
     .returning({ id: channels.id });
   // An end must follow a try that is under way.
   const at = open.some(({ sending }) => sending) ? now + 3 * LEASE : now;

@@ -8,15 +8,15 @@ import { settleConfig } from './channel-config';
 import { type ChannelRow, findChannel, kindOf, limitsOf } from './channel-rows';
 import { decryptChannel, mapSecrets } from './channel-secrets';
 import { newSigningSecret } from './channels/webhook';
+import { moveAlerts } from './end-alerts';
+import type { Limits } from './hears';
 import { retryNow } from './outbox';
+import { planAnew } from './plan-messages';
 import { readChannel } from './read-channels';
 import { readScopes } from './read-scopes';
 import type { CreatedChannel, UpdatedChannel } from './replies';
 import { type ChannelChange, type ChannelRequest, channelRequest } from './requests';
 import { contradiction, LISTS, type List, tidyNames } from './scope';
-import { moveAlerts } from './end-alerts';
-import type { Limits } from './hears';
-import { planAnew } from './plan-messages';
 
 export const GROUP_WAIT_S = 30;
 
@@ -34,7 +34,8 @@ async function settleLimits(db: Db, stored: Limits, given: ChannelChange): Promi
     const lines = given[list];
     if (!lines?.length) return lines === undefined ? stored[list] : null;
     const names = tidyNames(list, lines, await readScopes(db));
-    if (names.length === 0) throw invalidField(list, `Name at least one ${LISTS[list]}, or leave the list empty for all.`);
+    if (names.length === 0)
+      throw invalidField(list, `Name at least one ${LISTS[list]}, or leave the list empty for all.`);
     return names;
   };
   const { environment = stored.environment, kinds: listed = stored.kinds } = given;
@@ -81,7 +82,12 @@ export function changeChannel(
   return db.transaction(async (tx) => {
     await planAnew(tx, now);
     const row = await findChannel(tx, id, 'no key update');
-    const { kind = row.kind, name = row.name, group_wait_s = row.groupWaitS, escalate_after_s = row.escalateAfterS } = change;
+    const {
+      kind = row.kind,
+      name = row.name,
+      group_wait_s = row.groupWaitS,
+      escalate_after_s = row.escalateAfterS,
+    } = change;
     const fields = ownFields(change);
     if (kind !== row.kind) throw invalidField('kind', 'A channel’s kind cannot be changed. Create a new channel.');
     const stored = decryptChannel(settings, row);

@@ -8,9 +8,21 @@ const TYPES: Partial<Record<Message['reason'], Message['type']>> = {
   test: 'incident.opened',
 };
 
-export function composeMessage(incident: Message['incident'], reason: Message['reason'], publicUrl: string, now: number): Message {
+export function composeMessage(
+  incident: Message['incident'],
+  reason: Message['reason'],
+  publicUrl: string,
+  now: number,
+): Message {
   const env = incident.env === 'production' ? '' : `&env=${incident.env}`;
   const path = reason === 'test' ? '/settings/channels' : `/incident?id=${incident.id}${env}`;
   const id = `msg_${randomUUID().replaceAll('-', '')}`;
-  return { id, type: TYPES[reason] ?? 'incident.updated', reason, timestamp: iso(now), incident, url: publicUrl + path };
+  return {
+    id,
+    type: TYPES[reason] ?? 'incident.updated',
+    reason,
+    timestamp: iso(now),
+    incident,
+    url: publicUrl + path,
+  };
 }

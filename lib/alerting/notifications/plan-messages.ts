@@ -25,10 +25,21 @@ export async function planMessages(db: Db, publicUrl: string, now: number): Prom
   await ifUnlocked(db, 'messages', async (tx) => {
     const turn = await takeTurn(tx, now);
     // The lock keeps a channel from being deleted under its new messages.
-    const listening = await tx.select().from(channels).where(isNull(channels.deletedAt)).orderBy(channels.id).for('key share');
-    const due = await tx.select().from(incidents).where(isDue(now)).orderBy(incidents.planAt, incidents.id).limit(MOST_AT_ONCE);
+    const listening = await tx
+      .select()
+      .from(channels)
+      .where(isNull(channels.deletedAt))
+      .orderBy(channels.id)
+      .for('key share');
+    const due = await tx
+      .select()
+      .from(incidents)
+      .where(isDue(now))
+      .orderBy(incidents.planAt, incidents.id)
+      .limit(MOST_AT_ONCE);
     for (const incident of due) {
-      const askAt = listening.length > 0 ? await planIncident(turn, incident, listening, publicUrl) : Number.POSITIVE_INFINITY;
+      const askAt =
+        listening.length > 0 ? await planIncident(turn, incident, listening, publicUrl) : Number.POSITIVE_INFINITY;
       await tx
         .update(incidents)
         .set({ planAt: Number.isFinite(askAt) ? askAt : null })
@@ -77,10 +88,14 @@ async function planIncident(turn: Turn, row: IncidentRow, listening: ChannelRow[
       ...(newCauses.length > 0 && { newCauses }),
       ...(state?.acknowledged && { wasAcknowledged: true }),
     };
-    await tx.insert(deliveries).values({ ...pair, reason, message: JSON.stringify(message), createdAt: now, nextTryAt: now });
+    await tx
+      .insert(deliveries)
+      .values({ ...pair, reason, message: JSON.stringify(message), createdAt: now, nextTryAt: now });
     await tx.delete(notificationStates).where(sql`(incident, channel) = (${row.id}, ${channel.id})`);
     if (!decision.state) continue;
-    await tx.insert(notificationStates).values({ ...decision.state, ...pair, causes: JSON.stringify(decision.state.causes) });
+    await tx
+      .insert(notificationStates)
+      .values({ ...decision.state, ...pair, causes: JSON.stringify(decision.state.causes) });
     const next = decide(situation, decision.state, now, turn.number);
     askAt = Math.min(askAt, 'askAt' in next ? next.askAt : now);
   }

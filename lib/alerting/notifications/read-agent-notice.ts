@@ -4,11 +4,11 @@ import { mutes } from '@/db/schema/mutes';
 import { array, type Db, rows } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { hasTrait } from '@/lib/agents/liveness/agent-view';
+import { watchedAgents } from '@/lib/alerting/incidents/watched-agents';
 import { muteCovers } from '@/lib/alerting/mutes/covers';
 import { toMute } from '@/lib/alerting/mutes/mutes';
 import { Problem } from '@/lib/core/api/problem';
 import { iso, SECOND } from '@/lib/core/time';
-import { watchedAgents } from '@/lib/alerting/incidents/watched-agents';
 import { limitsOf, NAME_IN_LOG } from './channel-rows';
 import { hears } from './hears';
 import { PAGES } from './reasons';
@@ -113,12 +113,16 @@ export async function readAgentNotice(
   const concern = { env, kind: 'agents', owner: agent.owner, workspace_id, muted: false } as const;
   const covering = known.filter((channel) => hears(limitsOf(channel), concern));
   const willTell = !mute && (agent.incident === null ? agent.live && agent.pages : agent.offline || agent.pressing);
-  const channels = covering.flatMap(({ id, name, kind, escalates, due_at, planned, told_at, failed_at }): AgentNotice['channels'] => {
-    const channel = { id, name, kind };
-    if (told_at !== null) return [{ ...channel, status: 'told', at: iso(told_at) }];
-    if (failed_at !== null) return [{ ...channel, status: 'failed', at: iso(failed_at) }];
-    return planned || (willTell && !(escalates && agent.acknowledged)) ? [{ ...channel, status: 'waiting', at: iso(due_at) }] : [];
-  });
+  const channels = covering.flatMap(
+    ({ id, name, kind, escalates, due_at, planned, told_at, failed_at }): AgentNotice['channels'] => {
+      const channel = { id, name, kind };
+      if (told_at !== null) return [{ ...channel, status: 'told', at: iso(told_at) }];
+      if (failed_at !== null) return [{ ...channel, status: 'failed', at: iso(failed_at) }];
+      return planned || (willTell && !(escalates && agent.acknowledged))
+        ? [{ ...channel, status: 'waiting', at: iso(due_at) }]
+        : [];
+    },
+  );
   const notice = { incident_id: agent.incident, mute, channels };
   return { ...notice, ...explain(env, agent, notice, covering.length > 0) };
 }
@@ -148,6 +152,7 @@ function explain(
   }
   if (mute) return nobody('muted', `${mute.by} muted the agent`);
   if (!covered) return nobody('no_channel', 'no channel covered the agent');
-  if (agent.acknowledged && agent.pressing) return nobody('no_channel', 'it was acknowledged before it was due to escalate');
+  if (agent.acknowledged && agent.pressing)
+    return nobody('no_channel', 'it was acknowledged before it was due to escalate');
   return nobody('healed', 'the outage ended before a notification was due');
 }

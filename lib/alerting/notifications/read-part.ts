@@ -12,13 +12,24 @@ import type { Message } from './channels/kind';
 import type { Decision, NotificationState } from './decide';
 import type { Limits } from './hears';
 
-type PartReader = (channel: Limits & { id: number }, decision: Decision, state: NotificationState | null) => Promise<Message['incident']>;
+type PartReader = (
+  channel: Limits & { id: number },
+  decision: Decision,
+  state: NotificationState | null,
+) => Promise<Message['incident']>;
 
 /** An incident as it was last sent to a channel, ended because Rollcall's settings changed. */
 export function endedBySettings(message: string, why: string, now: number): Message['incident'] {
   const { incident }: Message = JSON.parse(message);
   const summary = `${why} The incident may still be open.`;
-  return { ...incident, status: 'resolved', resolved_at: iso(now), resolution: 'rule_changed', closed_by: null, summary };
+  return {
+    ...incident,
+    status: 'resolved',
+    resolved_at: iso(now),
+    resolution: 'rule_changed',
+    closed_by: null,
+    summary,
+  };
 }
 
 /** Describes an incident as one channel's message has it. Channels with the same part share the reading. */

@@ -13,9 +13,9 @@
  */
 import { z } from 'zod';
 import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
-import { REASONS } from './reasons';
 import { mute } from '@/lib/alerting/mutes/replies';
 import { count, instant, nextCursor } from '@/lib/core/api/replies';
+import { REASONS } from './reasons';
 
 const channelName = z.object({ id: z.int(), name: z.string(), kind: z.string() });
 

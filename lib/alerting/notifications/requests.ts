@@ -5,7 +5,14 @@ import { environmentName, name, paging, serial } from '@/lib/core/api/queries';
 
 const splitKinds = (given: unknown): unknown =>
   Array.isArray(given)
-    ? given.flatMap((line) => (typeof line === 'string' ? line.toLowerCase().split(/[\s,]+/).filter(Boolean) : line))
+    ? given.flatMap((line) =>
+        typeof line === 'string'
+          ? line
+              .toLowerCase()
+              .split(/[\s,]+/)
+              .filter(Boolean)
+          : line,
+      )
     : given;
 
 /** Any other field belongs to the kind. One that is left out stays as it is, secrets too; null clears it. */

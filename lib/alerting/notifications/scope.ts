@@ -35,9 +35,14 @@ export function tidyNames(list: List, given: string[], scopes: Scopes): string[]
 
 /** Limits that no incident could ever meet, as a field and a sentence. */
 export function contradiction({ workspaces, owners, kinds }: Limits): [field: string, message: string] | undefined {
-  const lost = kinds?.find((kind) => (owners ? kind !== 'agents' : workspaces && (kind === 'quiet_sender' || kind === 'overload')));
+  const lost = kinds?.find((kind) =>
+    owners ? kind !== 'agents' : workspaces && (kind === 'quiet_sender' || kind === 'overload'),
+  );
   if (!lost) return undefined;
-  return ['kinds', `An incident of the kind ${lost} has no ${owners ? 'owner' : 'workspace'}, so this channel would never get one. Use a second channel for it.`];
+  return [
+    'kinds',
+    `An incident of the kind ${lost} has no ${owners ? 'owner' : 'workspace'}, so this channel would never get one. Use a second channel for it.`,
+  ];
 }
 
 function countAgents(limits: Limits, { environments }: Scopes): number {

@@ -6,8 +6,8 @@ import { findIncident } from '@/lib/alerting/incidents/read-incident';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import { settleOne } from '@/lib/alerting/incidents/settle';
 import { takeTurn } from '@/lib/alerting/incidents/turn';
-import { endMembers } from './track-alerts';
 import { Problem } from '@/lib/core/api/problem';
+import { endMembers } from './track-alerts';
 
 /** Resolves an incident on a person's word. What it holds opens no other without new evidence. */
 export async function closeIncident(db: Db, env: string, id: number, by: string, now: number): Promise<Incident> {

@@ -34,7 +34,14 @@ export const pools: Watch = {
             where left_at is null and agent in (select id from agents where group_id = ${id})`,
       );
       const alert = {
-        ...{ env, subject: name, group_name: name, owner: definition.owner, cause: SHORT, allowed: definition.min_online ?? 0 },
+        ...{
+          env,
+          subject: name,
+          group_name: name,
+          owner: definition.owner,
+          cause: SHORT,
+          allowed: definition.min_online ?? 0,
+        },
         ...{ since: now - definition.grace_s * SECOND, homes: homes.map(({ incident }) => incident) },
         title: `The pool ${name} has too few agents online`,
         ...{ summary: summarise(pool, online), path: pathTo('/', { group: name }) },
@@ -45,7 +52,10 @@ export const pools: Watch = {
   },
   async follow({ db, now }) {
     const held = await readGroups(db, sql`kind = 'pool' and ${IS_HELD}`);
-    const ids = array(held.map(({ id }) => id), 'int');
+    const ids = array(
+      held.map(({ id }) => id),
+      'int',
+    );
     const counted = await countMembers(db, await agentsAt(db, now), sql`group_id = any(${ids})`);
     const online = ({ id }: StoredGroup): number => countByState(counted.get(id) ?? []).online;
     const levels = unnest('p', held, {
@@ -64,8 +74,11 @@ export const pools: Watch = {
       endings: [
         ['rule_changed', sql`not exists (${ITS_POOL})`],
         ['moved', sql`t.pressing and exists (${ITS_POOL} and g.owner is distinct from ${owner})`],
-        ['rule_changed', sql`t.back_at <= ${now - RECOVERED_AFTER} and exists (select from ${levels}
-          where (p.env, p.name) = (t.env, t.subject) and p.online < t.allowed)`],
+        [
+          'rule_changed',
+          sql`t.back_at <= ${now - RECOVERED_AFTER} and exists (select from ${levels}
+          where (p.env, p.name) = (t.env, t.subject) and p.online < t.allowed)`,
+        ],
         ['recovered', sql`t.back_at <= ${now - RECOVERED_AFTER}`],
       ],
     };

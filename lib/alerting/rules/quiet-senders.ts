@@ -9,7 +9,8 @@ function toAlert({ env, id, since, service, keyName }: QuietSender): Alert {
   return {
     ...{ env, subject: id, workspace_id: '', cause: name, since, path: '/connect' },
     title: `${name} has stopped sending events`,
-    summary: 'The gap since its last event is much longer than usual. Rollcall cannot see this sender’s failures until it sends again.',
+    summary:
+      'The gap since its last event is much longer than usual. Rollcall cannot see this sender’s failures until it sends again.',
   };
 }
 

@@ -21,7 +21,12 @@ export const watchRate = (measure: Measure): Watch => ({
 const countsRow = z.object({ total: z.number(), failed: z.number() });
 const earlierRow = countsRow.extend({ subject: z.string() });
 const subjectRow = z.object({ env: z.string(), subject: z.string() });
-const openRow = subjectRow.extend({ allowed: z.number().nullable(), since: z.number(), joined_at: z.number(), echo: z.boolean() });
+const openRow = subjectRow.extend({
+  allowed: z.number().nullable(),
+  since: z.number(),
+  joined_at: z.number(),
+  echo: z.boolean(),
+});
 const evidenceRow = subjectRow.extend({ allowed: z.number().nullable(), latest: countsRow, recent: countsRow });
 
 const SUBJECT: Columns<z.infer<typeof subjectRow>> = {
@@ -122,7 +127,10 @@ async function follow(look: Look, measure: Measure): Promise<Outlook> {
   const isEcho = await findEchoes(look, measure, echoes);
   const news = unnest('n', evidence, {
     ...SUBJECT,
-    latest: ['text', ({ env, recent }) => `Latest ${rulesOf(env)[measure.kind].short_minutes} min: ${measure.describe(recent)}.`],
+    latest: [
+      'text',
+      ({ env, recent }) => `Latest ${rulesOf(env)[measure.kind].short_minutes} min: ${measure.describe(recent)}.`,
+    ],
   });
   const isOwn = isAmong(echoes.filter((one) => !isEcho(one)));
   return {

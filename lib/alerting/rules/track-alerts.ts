@@ -34,7 +34,11 @@ export const endMembers = ({ now, number }: Turn, ending: Ending, condition: SQL
 /** Finds and follows all trouble that is not one agent's. A watch that fails holds up no other. */
 export async function trackAlerts(db: Db, now: number): Promise<void> {
   const rulesOf = await readAllRules(db);
-  const open = await rows(db, openRow, sql`select distinct env, kind from members where agent is null and left_at is null`);
+  const open = await rows(
+    db,
+    openRow,
+    sql`select distinct env, kind from members where agent is null and left_at is null`,
+  );
   // Each step reads first and takes its turn last, so that no slow query holds up a page.
   const step = (run: (look: Look) => Promise<void>): Promise<void> =>
     db.transaction(async (tx) => {
@@ -61,8 +65,15 @@ async function followAlerts(look: Look, { kind, follow }: Watch, envs: readonly 
   const turn = await takeTurn(look.db, look.now);
   const ends = endings.map(([ending, fits]) => endMembers(turn, ending, sql`${isOpenAlert(kind)} and ${fits}`));
   for (const change of update ? [update, ...ends] : ends) {
-    const changed = await rows(turn.tx, changedRow, sql`with changed as (${change}) select distinct incident from changed`);
-    await markChanged(turn.tx, changed.map(({ incident }) => incident));
+    const changed = await rows(
+      turn.tx,
+      changedRow,
+      sql`with changed as (${change}) select distinct incident from changed`,
+    );
+    await markChanged(
+      turn.tx,
+      changed.map(({ incident }) => incident),
+    );
   }
   // A pool's mute depends on which of its members are down.
   if (kind === 'agents') await muteChanged(turn, sql`m.kind = ${kind} and m.agent is null`);
@@ -73,7 +84,10 @@ async function raiseAlerts(look: Look, { kind, find }: Watch): Promise<void> {
   const found = (await find(look)).filter(({ env }) => isEnabled(look, env, kind));
   if (found.length === 0) return;
   const turn = await takeTurn(look.db, look.now);
-  await gather(turn, found.map(({ since, ...alert }) => ({ kind, owner: null, homes: [], down_at: since, ...alert })));
+  await gather(
+    turn,
+    found.map(({ since, ...alert }) => ({ kind, owner: null, homes: [], down_at: since, ...alert })),
+  );
   await muteChanged(turn, sql`m.kind = ${kind} and m.agent is null and m.joined_turn = ${turn.number}`);
   await settle(turn);
 }

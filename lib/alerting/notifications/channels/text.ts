@@ -115,6 +115,10 @@ export function wordsOf({ incident, reason, timestamp, resolvedSince, newCauses,
     title: reason === 'test' || resolvedSince ? headline : plain(incident.title),
     factor,
     lines: [...lines.flatMap((line) => (line ? plain(line) : [])), ...link],
-    footer: plain(reason === 'test' ? 'A test from Rollcall' : `Incident ${incident.id} in ${incident.env}${owner ? `, for ${owner}` : ''}`),
+    footer: plain(
+      reason === 'test'
+        ? 'A test from Rollcall'
+        : `Incident ${incident.id} in ${incident.env}${owner ? `, for ${owner}` : ''}`,
+    ),
   };
 }

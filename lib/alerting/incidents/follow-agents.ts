@@ -12,7 +12,7 @@ import { isSameCause, judgeAgent, type Standing, type Verdict } from './judge-ag
 import { markChanged } from './settle';
 import type { Turn } from './turn';
 import { PLIGHTS } from './vocabulary';
-import { watchedAgents } from './watched-agents';
+import { RECORD, watchedAgents } from './watched-agents';
 
 export const BATCH = 10_000;
 
@@ -47,7 +47,7 @@ async function readAgents({ tx, now }: Turn, ids: number[]): Promise<AgentRow[]>
           coalesce(last_signal_at + ${delay}, down_since, 0) as well_until, next_at, due_at, retry_due_at,
           coalesce(key_id = any(array(select key_id from refusals where refused_at >= ${now - FLAPPING_WINDOW})), false) as refused_lately,
           group_kind is not distinct from 'scheduled' as scheduled,
-          case when group_kind = 'scheduled' and state = 'stopped' then record end as runs,
+          case when group_kind = 'scheduled' and state = 'stopped' then ${RECORD} end as runs,
           o.first_reason, o.first_http_status, o.last_reason, o.last_http_status,
           (select json_agg(h) from (
             select incident, (select owner from incidents where id = incident), cause, state, plight, pressing, back_at, last_cause

@@ -5,8 +5,10 @@ import { agentsAt, LAST_OBSERVED } from '@/lib/agents/liveness/agent-view';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { observedClock } from '@/lib/agents/liveness/observed';
 
+/** The fold's state of a row of `agents`, as JSON. */
+export const RECORD = sql`(select record from agent_records where agent = agents.id)`;
 const OF_RECORD = (...path: string[]): SQL =>
-  sql`(record::json #>> ${`{agentState,${path.join(',')}}`}::text[])::bigint`;
+  sql`(${RECORD}::json #>> ${`{agentState,${path.join(',')}}`}::text[])::bigint`;
 
 /**
  * The agents that meet a condition, as incidents see them: `agentsAt`, with `seen_state`, `seen_may_page` and `next_at`,
@@ -35,7 +37,7 @@ export async function watchedAgents(db: Db, condition: SQL, now: number): Promis
     select *, case when reports_until >= ${now} then ${byReport} else state end as seen_state,
       may_page or reports_until is not null as seen_may_page, least(${sql.join(deadlines, sql`, `)}) as next_at
     from (select *, ${lateUntil} as reports_until from (
-      select id, env, workspace_id, agent_id, group_name, group_kind, owner, release, host, labels, flags, key_id, record,
+      select id, env, workspace_id, agent_id, group_name, group_kind, owner, release, host, labels, flags, key_id,
         state, state_since, may_page, refused, lifecycle, crashed, since, down_since, stuck_at, retry_due_at, run_since,
         last_signal_at, due_at, due_observed, expect_grace_ms, retire_ms, max_run_ms, late_until, report_delay_ms
       from ${await agentsAt(db, now)} where ${condition}) agents offset 0) agents) agents`;

@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
+import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { openRig } from '@/tests/alerting/notifications/rig';
 import { describeDb } from '@/tests/support/databases';
 import { at, beat, beats, reconnect, refused } from '@/tests/support/fleet';
@@ -107,6 +108,8 @@ describeDb('who is paged', (context) => {
     for (const time of [600, 630]) await rig.step(time, ...both(time));
     expect((await rig.fleet.groups())[0].status).toBe('ok');
     await rig.step(665, ...both(665));
+    await trackAlerts(context.db, rig.fleet.now());
+    await rig.step(666);
     expect((await rig.fleet.groups())[0].status).toBe('short');
     expect(JSON.stringify(hook.bodies())).toContain('too few agents online');
   });

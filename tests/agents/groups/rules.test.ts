@@ -4,6 +4,7 @@ import { listRuns, runsQuery } from '@/lib/agents/groups/list-runs';
 import { readAgent } from '@/lib/agents/liveness/read-agent';
 import { incidentsQuery, listIncidents } from '@/lib/alerting/incidents/list-incidents';
 import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
+import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { onlineQuery, readOnline } from '@/lib/analysis/recovery/read-online';
 import { listWorkspaces, workspacesQuery } from '@/lib/analysis/workspaces/list-workspaces';
 import { openRig } from '@/tests/alerting/notifications/rig';
@@ -24,6 +25,7 @@ const status = async (fleet: Fleet) => (await fleet.groups())[0].status;
 
 async function incidents(fleet: Fleet, query = {}) {
   await trackIncidents(fleet.db, fleet.now());
+  await trackAlerts(fleet.db, fleet.now());
   return (await listIncidents(fleet.db, fleet.env, incidentsQuery.parse(query))).incidents;
 }
 
@@ -236,7 +238,7 @@ describeDb('pools', (context) => {
 
 describeDb('channels', (context) => {
   test('hear of a short pool in their workspace, and of a missing agent, but not of one that is away', async () => {
-    const { fleet, step, hook } = await openRig(context.db);
+    const { fleet, step, hook } = await openRig(context.db, { alerts: true });
     const [ours, theirs] = [await hook({ workspaces: ['ws'] }), await hook({ workspaces: ['other'] })];
     await fleet.group({ min_online: 1, grace_s: 60 });
     await fleet.group({ match: { workspace_id: 'other' }, expect: ['archivist'], grace_s: 200 }, 'fixed');

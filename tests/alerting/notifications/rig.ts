@@ -13,6 +13,7 @@ import { readAgentNotice } from '@/lib/alerting/notifications/read-agent-notice'
 import { readChannelHealth } from '@/lib/alerting/notifications/read-channels';
 import { agentNotice, deliveryList } from '@/lib/alerting/notifications/replies';
 import { channelRequest, deliveriesQuery } from '@/lib/alerting/notifications/requests';
+import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { startReceiver } from '@/tests/core/outbound/receiver';
 import { at, beat, openFleet, reconnect } from '@/tests/support/fleet';
 import { testSettings } from '@/tests/support/settings';
@@ -39,12 +40,12 @@ export async function startHook() {
   });
 }
 
-/** A fleet on a moved clock, with two replicas that each do all of the background work. */
-export async function openRig(db: Db) {
+/** A fleet on a moved clock, with two replicas that each do all of the background work. `alerts` adds the alert rules. */
+export async function openRig(db: Db, { alerts = false } = {}) {
   await db.execute(sql`delete from channels`);
   await db.execute(sql`delete from incidents`);
   // So that the agents of earlier tests page nobody.
-  await db.execute(sql`update agents set live = false, report_delay_ms = null`);
+  await db.execute(sql`update agents set live = false, report_delay_ms = null, late_until = null`);
   const fleet = await openFleet(db);
   const { env, now } = fleet;
   const settings = testSettings({ ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' });
@@ -55,6 +56,7 @@ export async function openRig(db: Db) {
     await fleet.runUntil(seconds);
     if (events.length > 0) await fleet.send(events);
     await trackIncidents(db, now());
+    if (alerts) await trackAlerts(db, now());
     await Promise.all(dispatchers.map(() => planMessages(db, settings.publicUrl, now())));
   }
 

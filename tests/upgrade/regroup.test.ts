@@ -47,7 +47,7 @@ describe('the failure groups of format-1', () => {
       await trackAlerts(db, fleet.now());
       return rows(
         db,
-        sql`select incident, subject, title, ended_at is null as open from alerts where kind = 'defect' order by 1, 2, workspace_id`,
+        sql`select incident, subject, title, left_at is null as open from members where kind = 'defect' order by 1, 2, workspace_id`,
       );
     }
     const before = await incidents();

@@ -35,7 +35,7 @@ const RENAMED_TABLES = {
   stints: 'release_intervals',
   sightings: 'occurrences',
   threads: 'notification_states',
-  troubles: 'alerts',
+  troubles: 'members',
   secrets: 'key_check',
 };
 

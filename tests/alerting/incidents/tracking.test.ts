@@ -46,7 +46,7 @@ describeDb('incidents', (context) => {
       },
     ]);
     const [{ id, summary, factors }] = incidents;
-    expect(summary).toBe('400 of 2,000 agents offline since 11:59 UTC: 400 gave up. Reason: HTTP 429.');
+    expect(summary).toBe('400 of 2,000 agents offline: 400 gave up. Reason: HTTP 429.');
     expect(factors.map(describeFactor)).toEqual([
       '390 of 410 on release 1.8; 10 of 1,590 elsewhere',
       '400 of 800 with ring=early; 0 of 1,200 elsewhere',
@@ -94,15 +94,16 @@ describeDb('incidents', (context) => {
     await look(0, giveUp(0, 'scout'), giveUp(0, 'stops'), giveUp(0, 'lost'));
     const back = beats(10, 100, { interval_ms: 30_000 });
     const [early] = await look(129, ...back, beat(20, { agent_id: 'stops', stopping: true }));
-    expect(early.stragglers.map(({ agent_id }) => agent_id)).toEqual(['lost', 'scout']);
-    expect(await look(130)).toMatchObject([{ status: 'open', stragglers: [{ agent_id: 'lost', state: 'stuck' }] }]);
+    expect(early.stragglers.map(({ agent_id }) => agent_id)).toEqual(['lost', 'scout', 'stops']);
+    expect(await look(140)).toMatchObject([{ status: 'open', stragglers: [{ agent_id: 'lost', state: 'stuck' }] }]);
     await fleet.retire('lost');
     expect(await look()).toMatchObject([
       {
         status: 'resolved',
-        resolved_at: at(130),
+        resolved_at: at(140),
+        resolution: 'ended',
         counts: { online: 1, stopped: 1, retired: 1 },
-        summary: '1 of 3 agents is back online, and 2 were stopped or retired. The outage lasted 2 min 10 s.',
+        summary: '1 of 3 agents is back online, and 2 were stopped or retired. The outage lasted 2 min 20 s.',
       },
     ]);
   });
@@ -113,7 +114,7 @@ describeDb('incidents', (context) => {
     const [open] = await look(840, ...names.map((agent_id, n) => beat(838 + n, { agent_id })));
     const summary = 'All 3 agents are back online. The outage lasted 14 min.';
     expect(open.summary).toBe(
-      `${summary} The incident resolves when every running agent has been online for 2 minutes.`,
+      `${summary} The incident resolves when every agent has been online or stopped for 2 minutes.`,
     );
     expect(await look(1000)).toMatchObject([{ status: 'resolved', summary }]);
   });

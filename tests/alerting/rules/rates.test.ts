@@ -114,7 +114,7 @@ describeDb('rates', (context) => {
     expect(incident.summary).toContain('20 of 25 retried session opens recovered');
     expect(await readThresholds(rig.db, other.env)).toEqual({ rules: DEFAULT_RULES, changed: null });
     await rig.set({ percent: 90, enabled: false });
-    expect(await rig.look(20)).toMatchObject([RESOLVED]);
+    expect(await rig.look(20)).toMatchObject([{ resolution: 'rule_changed' }]);
     await rig.set({ percent: 90 });
     expect(await rig.look(30)).toMatchObject([OPEN, RESOLVED]);
     expect(

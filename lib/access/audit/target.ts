@@ -6,7 +6,7 @@ export type Target = Record<string, string>;
 const NAMING = new Set([
   ...['id', 'name', 'email', 'kind', 'role', 'previous_role', 'env', 'workspace_id', 'agent_id', 'fingerprint'],
   ...['release', 'ref', 'result', 'outcome', 'starts_at', 'ends_at', 'environment', 'group_wait_s', 'changed'],
-  ...['group', 'owner', 'incident_id'],
+  ...['group', 'owner', 'incident_id', 'escalate_after_s'],
 ]);
 const MOST_AGENTS = 10;
 const LONGEST = 500;

@@ -139,6 +139,17 @@ describeDb('delivering messages', (context) => {
     expect((await rig.health()).failing).toEqual([]);
   });
 
+  test('a recipient who answers 452 holds back no update for the others', async () => {
+    const full = Object.assign(new Error('Full'), { responseCode: 452 });
+    const onRcptTo = ({ address }, _session, done) => done(address.startsWith('full') ? full : null);
+    const { config, mails } = await forThisTest(startSmtp({ onRcptTo, disabledCommands: ['STARTTLS'] }));
+    const to = ['a@example.com', 'full@example.com'];
+    await createChannel(rig.call(), { kind: 'email', ...config, to, security: 'none', group_wait_s: 0 });
+    await rig.step(0, giveUp(0));
+    await rig.step(300, giveUp(300, 'second'));
+    expect(mails.map(({ subject }) => subject.includes('Update'))).toEqual([false, true]);
+  });
+
   test('updates do not pile up, and after three days a message gives way to the next', async () => {
     hook.answer = answerWith(503);
     await rig.step(0, giveUp(0), giveUp(0, 'second'));

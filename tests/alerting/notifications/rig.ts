@@ -15,7 +15,7 @@ import { agentNotice, deliveryList } from '@/lib/alerting/notifications/replies'
 import { channelRequest, deliveriesQuery } from '@/lib/alerting/notifications/requests';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { startReceiver } from '@/tests/core/outbound/receiver';
-import { at, beat, openFleet, reconnect } from '@/tests/support/fleet';
+import { at, beat, openFleet, operation, reconnect } from '@/tests/support/fleet';
 import { testSettings } from '@/tests/support/settings';
 
 /** So that an agent does not fall silent while a test moves the clock. */
@@ -71,13 +71,16 @@ export async function openRig(db: Db, { alerts = false } = {}) {
       const request = channelRequest.parse({ kind: 'webhook', url: hook.url, group_wait_s: 0, ...fields });
       return Object.assign(hook, { channel: await createChannel(call(), request) });
     },
-    mute: (until, fields = {}) =>
-      createMute(db, env, muteRequest.parse({ ends_at: at(until), ...fields }), 'Ada', now()),
+    async mute(until, fields = {}) {
+      // An environment with no data cannot be muted.
+      await fleet.send(operation(0, 'success'));
+      return createMute(db, env, muteRequest.parse({ ends_at: at(until), ...fields }), 'Ada', now());
+    },
     health: () => readChannelHealth(db, settings, env),
     async log(query = {}, caller = { role: 'admin', env: null }) {
       return deliveryList.parse(await listDeliveries({ db, env, caller }, deliveriesQuery.parse(query))).deliveries;
     },
-    notice: async (agent_id = 'scout', where = env) =>
-      agentNotice.parse(await readAgentNotice(db, where, { workspace_id: 'ws', agent_id }, now())),
+    notice: async (agent_id = 'scout', where = env, workspace_id = 'ws') =>
+      agentNotice.parse(await readAgentNotice(db, where, { workspace_id, agent_id }, now())),
   };
 }

@@ -29,6 +29,16 @@ const IGNORED_PARAMETERS = {
   'GET /api/v1/agents/timeline': ['from'],
 };
 
+/**
+ * What today's paging does otherwise once the jobs run. Flagged agents join incident 12. A returning defect joins 4,
+ * since 6 is acknowledged. The log of 7 says that it is muted, which moves later entries' ids.
+ */
+const PAGED_OTHERWISE = [
+  /^GET \/api\/v1\/incidents \{\} \.reply\.incidents\.[179]\./,
+  /^GET \/api\/v1\/incidents\/\[id\] (\{"id":(12|6|4)\}|\{"id":7\} \.reply\.log:|\{"id":13\} \.reply\.log\.0\.id)/,
+  /^GET \/api\/v1\/deliveries .* \.reply\.deliveries: had/,
+];
+
 /** A released table's name, and its name today. */
 const RENAMED_TABLES = {
   tallies: 'rollups',
@@ -210,7 +220,8 @@ for (const { name, backup, recording } of FIXTURES) {
 
       test('new heartbeats, late signals and the background jobs end as they did in the release', async () => {
         await redirectChannels();
-        expect(await replay(recording.after)).toEqual([]);
+        const found = await replay(recording.after);
+        expect(found.filter((line) => !PAGED_OTHERWISE.some((pattern) => pattern.test(line)))).toEqual([]);
       });
 
       test('channels use their old secrets, and no incident is announced twice', () => {
@@ -229,6 +240,9 @@ for (const { name, backup, recording } of FIXTURES) {
         const opened = messages.filter(({ reason }) => reason === 'opened').map(({ incident }) => incident.id);
         // One was waiting in the outbox, and one is new.
         expect(opened.map((id) => announced.includes(id))).toEqual([false, false]);
+        const others = messages.filter(({ reason }) => !['opened', 'changed'].includes(reason));
+        // Only what is new since the upgrade pages.
+        expect(others.map(({ incident, reason, new_causes }) => `${incident.id} ${reason} ${new_causes}`)).toEqual([]);
         expect(JSON.parse(sentTo('/pagerduty')[0].body).routing_key).toBe(secrets.routingKey);
         for (const sent of [sentTo('/slack'), sentTo('/alertmanager'), smtp.logins, smtp.mails]) {
           expect(sent).not.toEqual([]);

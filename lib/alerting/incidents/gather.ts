@@ -121,7 +121,7 @@ async function readCandidates({ tx, now }: Turn, troubles: readonly Member[]): P
   const homes = [...new Set(troubles.flatMap((one) => one.homes))];
   const causes = [...new Set(troubles.map(({ cause }) => cause))];
   const ownMutes = sql`select id from mutes where mutes.incident = i.id and starts_at <= ${now} and ends_at > ${now}`;
-  // What another mute covered was in no message, so nobody saw it.
+  // What another mute covered at the time was in no message, so nobody saw it.
   const found = await rows(
     tx,
     candidateRow,
@@ -129,7 +129,8 @@ async function readCandidates({ tx, now }: Turn, troubles: readonly Member[]): P
           case when resolved_at is null and (acknowledged_at is not null or exists (${ownMutes})) then (
             select coalesce(json_agg(s), '[]') from (
               select distinct workspace_id, cause from members where incident = i.id and cause = any(${array(causes, 'text')})
-                and (mute is null or mute in (${ownMutes})) and (unmuted_turn > acknowledged_turn) is not true) s) end as seen
+                and (mute is null or muted_turn > acknowledged_turn or mute in (${ownMutes}))
+                and (unmuted_turn > acknowledged_turn) is not true) s) end as seen
         from incidents i
         where (env, kind) in (select * from ${unnest('line', lines, { env: ['text', ({ env }) => env], kind: ['text', ({ kind }) => kind] })})
           and (id = any(${array(homes, 'int')})

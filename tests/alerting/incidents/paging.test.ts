@@ -37,6 +37,7 @@ describeDb('paging when two things happen at once', (context) => {
   async function look(seconds, ...events) {
     await rig.fleet.runUntil(seconds);
     await rig.fleet.send(events.flat());
+    await rig.fleet.senders();
     await trackAlerts(context.db, rig.fleet.now());
     await rig.step(seconds);
   }

@@ -9,6 +9,7 @@ import { cookieSecret } from '@/lib/access/auth/cookie-secret';
 import { createSessions } from '@/lib/access/auth/sessions';
 import { mapSecrets } from '@/lib/alerting/notifications/channel-secrets';
 import { createDispatcher } from '@/lib/alerting/notifications/dispatcher';
+import { isPage } from '@/lib/alerting/notifications/reasons';
 import { decrypt, encrypt } from '@/lib/core/encryption';
 import { listTables } from '@/lib/server/backup/catalog';
 import { readBackupFile } from '@/lib/server/backup/read-file';
@@ -240,9 +241,13 @@ for (const { name, backup, recording } of FIXTURES) {
         const opened = messages.filter(({ reason }) => reason === 'opened').map(({ incident }) => incident.id);
         // One was waiting in the outbox, and one is new.
         expect(opened.map((id) => announced.includes(id))).toEqual([false, false]);
-        const others = messages.filter(({ reason }) => !['opened', 'changed'].includes(reason));
-        // Only what is new since the upgrade pages.
-        expect(others.map(({ incident, reason, new_causes }) => `${incident.id} ${reason} ${new_causes}`)).toEqual([]);
+        // Only what is new since the upgrade pages: the flagged agents, and the defect that returned.
+        const pages = messages.filter(({ reason }) => reason !== 'opened' && isPage(reason));
+        expect(pages.flatMap(({ reason, new_causes = [reason] }) => new_causes).sort()).toEqual([
+          expect.stringMatching(/^FixedError /),
+          'crash_loop',
+          'flapping',
+        ]);
         expect(JSON.parse(sentTo('/pagerduty')[0].body).routing_key).toBe(secrets.routingKey);
         for (const sent of [sentTo('/slack'), sentTo('/alertmanager'), smtp.logins, smtp.mails]) {
           expect(sent).not.toEqual([]);

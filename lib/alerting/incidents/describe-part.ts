@@ -97,6 +97,7 @@ export async function describePart(
     endedAt: ends.length > 0 ? ends.reduce((a, b) => Math.max(a, b)) : undefined,
     reasons: agents,
   });
-  const pools = words ? `${words.title}. ${words.summary} ` : '';
+  const isShort = tallies.some(({ state, pressing }) => !state && pressing);
+  const pools = words && isShort ? `${words.title}. ${words.summary} ` : '';
   return { size, startedAt, title, summary: pools + summary, path: null, workspaceId: null, figures };
 }

@@ -105,11 +105,11 @@ describeDb('expected agents', (context) => {
       },
       { agent_id: 'scout', state: 'missing', since: at(0), group: null },
     ]);
-    expect(await incidents(fleet, { owner: 'docs' })).toMatchObject([{ plights: { missing: 2 } }]);
+    expect(await incidents(fleet, { owner: 'docs' })).toMatchObject([{ owner: 'docs', plights: { missing: 1 } }]);
 
     await fleet.ungroup();
     expect(await states(fleet)).toEqual({ scout: 'stopped', archivist: 'retired' });
-    expect(await incidents(fleet)).toMatchObject([{ status: 'resolved', size: 2 }]);
+    expect(await incidents(fleet)).toMatchObject([{ resolution: 'ended' }, { resolution: 'ended' }]);
   });
 
   test('saving again keeps the clock, a first heartbeat is taken, and a name taken off the list leaves nothing', async () => {
@@ -204,8 +204,8 @@ describeDb('pools', (context) => {
       await fleet.send([beat(n * 60 - 360, { agent_id: n }), beat(n * 60 - 310, { agent_id: n, ...crash })]);
     expect(await status(fleet)).toBe('short');
     await incidents(fleet);
-    await fleet.ungroup();
-    expect((await incidents(fleet)).filter(({ path }) => path)).toMatchObject([{ status: 'resolved' }]);
+    await fleet.group({ retire_after_s: 1 });
+    expect(await incidents(fleet)).toMatchObject([{ resolution: 'rule_changed' }]);
   });
 
   test('a new pool, and one that Rollcall could not hear, are not short', async () => {

@@ -184,7 +184,8 @@ describeDb('paging when two things happen at once', (context) => {
   });
 
   test('a burst of one defect is one page for each channel, until other failures join it', async () => {
-    const [chat, pager] = [await rig.hook({ kinds: ['Defect'] }), await rig.hook({ kinds: ['agents, operations'] })];
+    const only = (line) => rig.hook({ environment: rig.env, kinds: [line] });
+    const [chat, pager] = [await only('Defect'), await only('agents, operations')];
     const kinds = (one) => one.bodies().map(({ data }) => data.incident.kind);
     await look(0, faults(20, 0, { error_overloaded: false, error_type: 'TypeError' }));
     expect([hook, chat, pager].map(kinds)).toEqual([['defect'], ['defect'], ['operations']]);
@@ -201,6 +202,7 @@ describeDb('paging when two things happen at once', (context) => {
   });
 
   test('an agent that changes owner moves, and the two incidents are linked', async () => {
+    await rig.step(0, comeBack(-1));
     await rig.fleet.group({ owner: 'search' });
     const [search, billing] = [await rig.hook({ owners: [' Search '] }), await rig.hook({ owners: ['docs, billing'] })];
     expect([search.channel.owners, billing.channel.warnings[0]]).toEqual([['search'], 'Rollcall has no owner “docs” or “billing”.']);
@@ -243,7 +245,7 @@ describeDb('paging when two things happen at once', (context) => {
     expect([hook.requests, await incidents()]).toMatchObject([[], [{ muted: true }]]);
     await look(420, giveUp(420, 'well'));
     await look(430);
-    expect(hook.reasons()).toEqual(['opened', 'new_cause']);
+    expect(hook.reasons()).toEqual(['opened']);
     expect([causes(last(hook)), (await incidents()).length]).toEqual([['short', 'stuck'], 1]);
   });
 

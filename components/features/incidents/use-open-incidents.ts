@@ -11,5 +11,9 @@ const agentsHeld = ({ kind, size }: Incident): number => (kind === 'agents' ? si
 /** Muted ones last. Otherwise the most agents first, then those that nobody has taken, then the newest. */
 export const worstFirst = (incidents: Incident[]): Incident[] =>
   incidents.toSorted(
-    (a, b) => Number(a.muted) - Number(b.muted) || agentsHeld(b) - agentsHeld(a) || Number(!b.acknowledged) - Number(!a.acknowledged) || b.id - a.id,
+    (a, b) =>
+      Number(a.muted) - Number(b.muted) ||
+      agentsHeld(b) - agentsHeld(a) ||
+      Number(!b.acknowledged) - Number(!a.acknowledged) ||
+      b.id - a.id,
   );

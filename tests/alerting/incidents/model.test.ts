@@ -58,7 +58,12 @@ describeDb('the seven rules of paging', (context) => {
     const channels: Channel[] = [];
     for (const own of [{}, { workspaces: ['b'] }, { owners: ['search'] }, { escalate_after_s: 100 }]) {
       const fields = { workspaces: null, owners: null, escalate_after_s: null, ...own };
-      const { id } = await createChannel(rig.call(), { kind: 'webhook', url: 'http://127.0.0.1:9/', group_wait_s: 0, ...fields });
+      const { id } = await createChannel(rig.call(), {
+        kind: 'webhook',
+        url: 'http://127.0.0.1:9/',
+        group_wait_s: 0,
+        ...fields,
+      });
       channels.push({ id, ...fields });
     }
     let [now, mutes, incidents] = [0, [], []];
@@ -77,7 +82,8 @@ describeDb('the seven rules of paging', (context) => {
       fail: (agent, { status }) => turnTo('down', agent) && Object.assign(agent, { cause: String(status) }),
       recover: (agent) => turnTo('up', agent),
       stop: (agent) => turnTo('stopped', agent),
-      'hand over': (agent) => agent.status !== 'stopped' && Object.assign(agent, { owner: agent.owner ? null : 'search' }),
+      'hand over': (agent) =>
+        agent.status !== 'stopped' && Object.assign(agent, { owner: agent.owner ? null : 'search' }),
     };
     const judge = createOracle();
     const reasons: string[] = [];
@@ -96,15 +102,24 @@ describeDb('the seven rules of paging', (context) => {
       const open = incidents.filter(({ status }) => status === 'open');
       if (one.type === 'acknowledge' && open.length > 0)
         await acknowledgeIncident(db, { env, id: choose(open).id, by: 'Ada', now: rig.fleet.now() });
-      if (one.type === 'edit') await changeChannel(rig.call(), Object.assign(choose(channels), one.limits).id, one.limits);
+      if (one.type === 'edit')
+        await changeChannel(rig.call(), Object.assign(choose(channels), one.limits).id, one.limits);
       const changed = agents.filter((agent) => one.names?.includes(agent.name) && changes[one.type](agent, one));
       for (const agent of agents)
-        agent.muted = mutes.some((mute) => mute.workspace_id === agent.workspace && (mute.agent_id ?? agent.name) === agent.name);
+        agent.muted = mutes.some(
+          (mute) => mute.workspace_id === agent.workspace && (mute.agent_id ?? agent.name) === agent.name,
+        );
 
       await rig.plan(now, ...changed.map(signalOf));
       incidents = (await listIncidents(db, env, incidentsQuery.parse({}))).incidents;
-      const sent = await rows(db, sql`update deliveries set status = 'delivered' where status = 'pending' returning channel, message`);
-      const messages = sent.map(({ channel, message }) => ({ ...JSON.parse(message), channel: channels.find(({ id }) => id === channel) }));
+      const sent = await rows(
+        db,
+        sql`update deliveries set status = 'delivered' where status = 'pending' returning channel, message`,
+      );
+      const messages = sent.map(({ channel, message }) => ({
+        ...JSON.parse(message),
+        channel: channels.find(({ id }) => id === channel),
+      }));
       judge(now, agents, channels, incidents, messages);
       reasons.push(...messages.map(({ reason }) => reason));
     }

@@ -45,24 +45,40 @@ export function createOracle() {
 
     if (isNew) {
       const young = [...known].filter(([id, other]) => id !== incident.id && now - other.openedAt <= 300);
-      const twin = young.map(([id]) => all.find((one) => one.id === id)).find((other) =>
-        other.owner === incident.owner && other.status === 'open' && !other.acknowledged && !known.get(other.id).cleared);
+      const twin = young
+        .map(([id]) => all.find((one) => one.id === id))
+        .find(
+          (other) =>
+            other.owner === incident.owner &&
+            other.status === 'open' &&
+            !other.acknowledged &&
+            !known.get(other.id).cleared,
+        );
       rule(7, !twin, `incident ${incident.id} opened beside ${twin?.id}, which was gathering`);
     }
     for (const agent of held) {
       const [was, joins] = [before.get(agent.name), !past.names.includes(agent.name)];
       rule(4, agent.status !== 'down' || agent.owner === incident.owner, `${agent.name} is with another owner`);
-      rule(6, agent.status === 'down' || now - agent.since < 120, `${agent.name} is well, and holds ${incident.id} open`);
+      rule(
+        6,
+        agent.status === 'down' || now - agent.since < 120,
+        `${agent.name} is well, and holds ${incident.id} open`,
+      );
       if (!joins) continue;
       past.left.delete(agent.name);
       rule(3, agent.status === 'down', `${agent.name} joined while well`);
-      const wasElsewhere = was.status !== 'down' && [...known.values()].some((other) => other.names.includes(agent.name));
+      const wasElsewhere =
+        was.status !== 'down' && [...known.values()].some((other) => other.names.includes(agent.name));
       rule(3, now - past.openedAt <= 300 || wasElsewhere, `${agent.name} joined after 5 minutes`);
       rule(3, !past.acknowledged || past.seen.has(sight(agent)), `${agent.name} joined with a cause that nobody saw`);
     }
     for (const name of past.names.filter((one) => !names.includes(one))) {
       const { status, since, owner } = agents.get(name);
-      rule(6, status === 'down' ? owner !== incident.owner : now - since >= 120, `${name} left ${incident.id} too soon`);
+      rule(
+        6,
+        status === 'down' ? owner !== incident.owner : now - since >= 120,
+        `${name} left ${incident.id} too soon`,
+      );
       past.left.set(name, status === 'up' ? 'recovered' : 'ended');
     }
     rule(6, (incident.status === 'open') === names.length > 0, `incident ${incident.id} is wrongly ${incident.status}`);
@@ -93,7 +109,8 @@ export function createOracle() {
     past.next = names;
 
     for (const other of all) {
-      const together = other !== incident && Math.abs(Date.parse(other.started_at) - Date.parse(incident.started_at)) <= 300_000;
+      const together =
+        other !== incident && Math.abs(Date.parse(other.started_at) - Date.parse(incident.started_at)) <= 300_000;
       rule(4, together === incident.linked.includes(other.id), `the link from ${incident.id} to ${other.id} is wrong`);
     }
   }
@@ -110,19 +127,39 @@ export function createOracle() {
       const named = [...thread.named].filter((name) => inScope(agents.get(name)));
       rule(6, !named.some((name) => namesIn(whole).includes(name)), `${key} was told resolved too soon`);
       const endings = [...past.left].filter(([name]) => inScope(agents.get(name)));
-      if (part.resolution === 'recovered') rule(6, named.every((name) => past.left.get(name) === 'recovered'), `${key}: not all came back`);
-      else if (part.resolution === 'ended') rule(6, endings.some(([, how]) => how === 'ended'), `${key}: all came back`);
+      if (part.resolution === 'recovered')
+        rule(
+          6,
+          named.every((name) => past.left.get(name) === 'recovered'),
+          `${key}: not all came back`,
+        );
+      else if (part.resolution === 'ended')
+        rule(
+          6,
+          endings.some(([, how]) => how === 'ended'),
+          `${key}: all came back`,
+        );
       else rule(6, part.resolution === 'rule_changed' && named.length === 0, `${key} ended as ${part.resolution}`);
       return;
     }
-    const own = namesIn(whole).map((name) => agents.get(name)).filter((agent) => inScope(agent) && !agent.muted);
+    const own = namesIn(whole)
+      .map((name) => agents.get(name))
+      .filter((agent) => inScope(agent) && !agent.muted);
     assert.deepEqual(namesIn(part).sort(), own.map(({ name }) => name).sort(), `Rule 5: ${key} names others`);
     const stuck = own.filter(presses).length;
     rule(5, part.plights.gave_up === stuck, `${key} counts others`);
     const causes = past.ever.filter((agent) => inScope(agent) && past.heard.has(agent.name)).map(({ cause }) => cause);
-    rule(5, part.causes.every(({ cause }) => causes.includes(cause)), `${key} has another’s cause`);
+    rule(
+      5,
+      part.causes.every(({ cause }) => causes.includes(cause)),
+      `${key} has another’s cause`,
+    );
     rule(1, !PAGES.includes(reason) || stuck > 0, `${key} was paged with nothing unmuted in trouble`);
-    rule(7, reason !== 'new_cause' || part.causes.some(({ cause }) => !thread.causes.has(cause)), `${key} was paged twice for one cause`);
+    rule(
+      7,
+      reason !== 'new_cause' || part.causes.some(({ cause }) => !thread.causes.has(cause)),
+      `${key} was paged twice for one cause`,
+    );
     if (reason === 'opened' && channel.escalate_after_s !== null)
       assert.ok(!whole.acknowledged && now - past.openedAt >= channel.escalate_after_s, `${key} escalated too soon`);
     for (const { name } of own) thread.named.add(name);
@@ -141,7 +178,9 @@ export function createOracle() {
         const holding = incidents.filter((incident) => namesIn(incident).includes(agent.name));
         const isCovered = ({ id, acknowledged }) =>
           threads.get(`${channel.id} ${id}`)?.causes.has(agent.cause) ||
-          (acknowledged ? known.get(id).seen.has(sight(agent)) : now - known.get(id).openedAt < (channel.escalate_after_s ?? 0));
+          (acknowledged
+            ? known.get(id).seen.has(sight(agent))
+            : now - known.get(id).openedAt < (channel.escalate_after_s ?? 0));
         rule(2, holding.some(isCovered), `channel ${channel.id} was not told of ${agent.name} (${agent.cause})`);
         const { muted, status } = before.get(agent.name) ?? {};
         const isPage = (one) => one.channel === channel && PAGES.includes(one.reason) && !one.incident.acknowledged;

@@ -162,14 +162,21 @@ describeDb('paging when two things happen at once', (context) => {
     }
     await look(270, beats(180, 270));
     await context.db.execute(sql`delete from refusals`);
-    expect(hook.bodies().map(({ data }) => `${data.incident.kind} ${data.reason}`)).toEqual(['overload opened', 'overload resolved']);
+    expect(hook.bodies().map(({ data }) => `${data.incident.kind} ${data.reason}`)).toEqual([
+      'overload opened',
+      'overload resolved',
+    ]);
   });
 
-  const faults = (count, seconds, fields = {}) => times(count, (n) => operation(seconds - n / 100, 'error', { error_overloaded: true, ...fields }));
+  const faults = (count, seconds, fields = {}) =>
+    times(count, (n) => operation(seconds - n / 100, 'error', { error_overloaded: true, ...fields }));
   const successes = (count, seconds) => times(count, (n) => operation(seconds - n / 100, 'success'));
 
   test.each([
-    [{ resolution: 'closed', closed_by: 'Ada' }, (id) => closeIncident(context.db, rig.env, id, 'Ada', rig.fleet.now())],
+    [
+      { resolution: 'closed', closed_by: 'Ada' },
+      (id) => closeIncident(context.db, rig.env, id, 'Ada', rig.fleet.now()),
+    ],
     [
       { resolution: 'rule_changed' },
       () => setThresholds(context.db, rig.env, { operations: { ...DEFAULT_RULES.operations, percent: 99 } }, 'Ada', 0),
@@ -177,7 +184,9 @@ describeDb('paging when two things happen at once', (context) => {
   ])('while operations still fail, the end says %j', async (expected, end) => {
     await look(0, faults(18, 0));
     await look(10, faults(9, 10), successes(3, 9));
-    expect((await incidents())[0].summary).toMatch(/^Latest 5 min: 27 of 30 operations failed\. When this alert fired, 18 of 18/);
+    expect((await incidents())[0].summary).toMatch(
+      /^Latest 5 min: 27 of 30 operations failed\. When this alert fired, 18 of 18/,
+    );
     await end(last(hook).incident.id);
     await look(20);
     expect(last(hook)).toMatchObject({ reason: 'resolved', ...expected });
@@ -205,12 +214,18 @@ describeDb('paging when two things happen at once', (context) => {
     await rig.step(0, comeBack(-1));
     await rig.fleet.group({ owner: 'search' });
     const [search, billing] = [await rig.hook({ owners: [' Search '] }), await rig.hook({ owners: ['docs, billing'] })];
-    expect([search.channel.owners, billing.channel.warnings[0]]).toEqual([['search'], 'Rollcall has no owner “docs” or “billing”.']);
+    expect([search.channel.owners, billing.channel.warnings[0]]).toEqual([
+      ['search'],
+      'Rollcall has no owner “docs” or “billing”.',
+    ]);
     await expect(rig.hook({ owners: ['search'], kinds: ['defect'] })).rejects.toThrow(/never get one/);
     await rig.step(0, giveUp(0));
     await rig.fleet.group({ owner: 'billing' });
     await rig.step(1);
-    expect(last(search)).toMatchObject({ resolution: 'ended', incident: { summary: expect.stringContaining('another owner') } });
+    expect(last(search)).toMatchObject({
+      resolution: 'ended',
+      incident: { summary: expect.stringContaining('another owner') },
+    });
     expect(last(billing).incident).toMatchObject({ owner: 'billing', linked: [last(search).incident.id] });
   });
 
@@ -220,8 +235,14 @@ describeDb('paging when two things happen at once', (context) => {
     await rig.step(60);
     const [{ data }, ...more] = hook.bodies();
     expect([data.incident.size, more]).toEqual([400, []]);
-    expect(data.incident.unsettled).toMatchObject({ count: 1, agents: [{ path: '/agent?workspace_id=ws&agent_id=a7' }] });
-    expect(wordsOf(data).lines.slice(-2)).toEqual(['Before a restart, check the unknown commits of a7.', `${data.url}#before-a-restart`]);
+    expect(data.incident.unsettled).toMatchObject({
+      count: 1,
+      agents: [{ path: '/agent?workspace_id=ws&agent_id=a7' }],
+    });
+    expect(wordsOf(data).lines.slice(-2)).toEqual([
+      'Before a restart, check the unknown commits of a7.',
+      `${data.url}#before-a-restart`,
+    ]);
   });
 
   test('an agent whose reports always come late pages when they stop, and its crash can heal', async () => {

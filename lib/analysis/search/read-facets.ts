@@ -14,18 +14,20 @@ export async function readFacets(db: Db, env: string, visible: (env: string) => 
   const { environments, workspaces, ...others } = await row(
     db,
     facetsRow,
-    sql`select
+    sql`with seen as materialized (
+      select host, service, labels from agents where env = ${env} group by grouping sets (host, service, labels))
+    select
       ${distinct(sql`${firstValues('env', sql`agents where true`)} union all ${firstValues('env', sql`rollups where true`)}
         union all select env from senders union all select env from keys where revoked_at is null`)} as environments,
       ${distinct(firstWorkspacesOf(env))} as workspaces,
       ${distinct(sql`select release from releases where env = ${env}`)} as releases,
-      ${distinct(sql`select host from agents where env = ${env}`)} as hosts,
-      ${distinct(sql`select service from agents where env = ${env}`)} as services,
+      ${distinct(sql`select host from seen`)} as hosts,
+      ${distinct(sql`select service from seen`)} as services,
       ${distinct(sql`select name from groups where env = ${env}`)} as groups,
       ${distinct(sql`select owner from groups where env = ${env}`)} as owners,
       (select coalesce(json_object_agg(key, texts), '{}') from (
         select key, json_agg(distinct value) as texts
-        from (select distinct labels from agents where env = ${env} and labels is not null limit ${MAX_VALUES}) sets
+        from (select labels from seen where labels is not null limit ${MAX_VALUES}) sets
           cross join json_each_text(labels::json)
         group by 1 order by 1 limit ${MAX_VALUES}) l) as labels`,
   );

@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { type Columns, type Db, rows, unnest } from '@/db/sql';
+import { array, type Columns, type Db, rows, unnest } from '@/db/sql';
 import { mayBePacked, NEAR_MS, packsOf } from '@/lib/agents/liveness/packs';
 import type { SignalEntry } from './insert-signals';
 
@@ -30,8 +30,13 @@ export async function takeBackPacked(tx: Db, inserted: Iterable<SignalEntry>, no
   const keys = new Set(packed.map(({ key }) => key));
   const resent = old.filter(({ agent, time, digest }) => keys.has(`${agent.id}:${time}:${digest}`));
   if (resent.length > 0) {
+    const times = array(
+      resent.map(({ time }) => time),
+      'bigint',
+    );
+    // The times as a constant leave the other days' partitions alone.
     await tx.execute(sql`delete from signals s using ${unnest('r', resent, RESENT)}
-      where (s.agent, s.time, s.digest) = (r.agent, r.time, r.digest)`);
+      where s.time = any(${times}) and (s.agent, s.time, s.digest) = (r.agent, r.time, r.digest)`);
   }
   return resent;
 }

@@ -63,10 +63,7 @@ export function profileHolds(term: string): SQL {
 /** A condition on `signals s`. */
 export function restHolds(term: string): SQL {
   const parts = SUMMARY_PARTS.heartbeat.filter((part) => part.field === 'latency_ms' && maySay(part, term));
-  return anyOf([
-    inJson(sql`s.rest`, term),
-    ...parts.map((part) => contains(say(part, HEARTBEATS.field(part.field)), term)),
-  ]);
+  return anyOf([inJson(sql`s.rest`, term), ...parts.map((part) => says(HEARTBEATS, part, term))]);
 }
 
 /** For `events`. */
@@ -109,17 +106,23 @@ function inOwnWords(source: Source, name: EventName, term: string): SQL {
   const outcomes = OUTCOMES[name].filter((outcome) => includesTerm(outcomeLabel(outcome), term));
   return anyOf([
     outcomes.length > 0 && sql`${source.outcome} = any(${array(outcomes, 'text')})`,
-    ...SUMMARY_PARTS[name].map((part) => maySay(part, term) && contains(say(part, source.field(part.field)), term)),
+    ...SUMMARY_PARTS[name].map((part) => maySay(part, term) && says(source, part, term)),
   ]);
 }
 
 /** Saying a part means parsing each row's JSON, so it is done only for a term that could be in it. */
-function maySay({ words }: SummaryPart, term: string): boolean {
-  if (!words) return false;
+function maySay({ words, grouped }: SummaryPart, term: string): boolean {
+  if (!words || (grouped && /\d{4}/.test(term))) return false;
   if (words.includes('#')) return includesTerm(words, term.replace(/\d[\d,]*/g, '#'));
   const [before = ''] = words.split('$');
   const start = term.replace(/ .*/s, ' ').toLowerCase();
   return before.includes(start);
+}
+
+/** A number that is not rounded is said as JSON spells it, which is quicker to look for. */
+function says(source: Source, part: SummaryPart, term: string): SQL {
+  const digits = part.words?.includes('#') && !part.grouped ? /\d+/.exec(term)?.[0] : undefined;
+  return all(contains(source.text, digits), contains(say(part, source.field(part.field)), term));
 }
 
 /** The part as `summarise` writes it. Viewers see its numbers, names and codes. */

@@ -29,7 +29,7 @@ export async function listEvents(
     sql`s.time >= ${within.from} and s.time < ${within.to} and (s.time < ${time} or s.digest < ${digest})
       order by s.time desc, s.digest desc`;
   let statements = 0;
-  const request: Request = { db, env, query, span, newestFirst, onWork: () => statements++ };
+  const request: Request = { db, env, query, now, span, newestFirst, onWork: () => statements++ };
 
   const { found, pausedAt } = await mergeScans(
     [scanHeartbeats(request), ...scanOthers(request)],

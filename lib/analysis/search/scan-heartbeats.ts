@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { listDays } from '@/db/partitions';
 import { all, array, equals, rows } from '@/db/sql';
 import { anyOf, termsOf } from '@/lib/agents/liveness/agent-search';
-import { blocksOf, SIGNALS_A_PACK, UNPACKED } from '@/lib/agents/liveness/packs';
+import { blocksOf, mayBePacked, SIGNALS_A_PACK, UNPACKED } from '@/lib/agents/liveness/packs';
 import { signalRow } from '@/lib/agents/liveness/stored-signals';
 import { DAY, floorTo, HOUR, type Range } from '@/lib/core/time';
 import { askedService, namesService } from '@/lib/events/service';
@@ -101,11 +101,14 @@ async function* scanWindow(
     : sql`packs where ${ofDay}`;
 
   // Packs bound the window first, since the dead rows that they left in `signals` are read but not counted.
-  const byPacks = await readTime(
-    db,
-    sql`select last_time from ${packs} and last_time >= ${range.from} and last_time < ${to}
+  const hasPacks = mayBePacked(day + DAY - 1, request.now);
+  const byPacks = !hasPacks
+    ? null
+    : await readTime(
+        db,
+        sql`select last_time from ${packs} and last_time >= ${range.from} and last_time < ${to}
         order by last_time desc offset ${PACKS_A_WINDOW} limit 1`,
-  );
+      );
   const widest = { from: byPacks ?? range.from, to };
   const share = Math.ceil(pace.rows / (sieve.agents?.length ?? 1));
   const byRows = agents
@@ -116,12 +119,14 @@ async function* scanWindow(
   // Rows before packs: a signal that is packed meanwhile is then seen twice, rather than not at all.
   const unpacked = await pace.measure(findAmong(request, sql`signals`, window, sieve));
   const seen = new Set(unpacked.map(({ time, digest }) => `${time}:${digest}`));
-  const waiting = await rows(
-    db,
-    packRow,
-    sql`select id, hour + offsets[width_bucket((${to - 1} - hour)::int, offsets)] as newest from ${packs}
+  const waiting = !hasPacks
+    ? []
+    : await rows(
+        db,
+        packRow,
+        sql`select id, hour + offsets[width_bucket((${to - 1} - hour)::int, offsets)] as newest from ${packs}
           and last_time >= ${window.from} and last_time < ${floorTo(to - 1, HOUR) + HOUR} and first_time < ${to} order by 2 desc`,
-  );
+      );
   const reached = (): number => Math.max(window.from, (waiting[0]?.newest ?? -1) + 1);
   yield { found: unpacked, reached: reached() };
 

@@ -25,6 +25,7 @@ export interface Request {
   db: Db;
   env: string;
   query: EventsQuery;
+  now: number;
   span: Range;
   /** The end of a statement on rows named `s`: those of the span that come after the cursor, in order. */
   newestFirst: (within: Range) => SQL;
@@ -32,12 +33,12 @@ export interface Request {
   onWork: () => void;
 }
 
-const ROWS = { least: 1000, most: 32_000 };
+const ROWS = { first: 1000, least: 3000, most: 32_000 };
 const STATEMENT_MS = 40;
 
 /** How many rows a statement may read. What a row costs differs a hundredfold between searches. */
 export class Pace {
-  rows = ROWS.least;
+  rows = ROWS.first;
 
   constructor(private readonly onWork: () => void) {}
 

@@ -10,7 +10,7 @@ export const GET = route(
 
 export const POST = route(
   {
-    summary: 'Mute an agent, a workspace, a label, a release, a group, an owner, an incident or the whole environment',
+    summary: 'Mute what fits all the given fields, or the whole environment',
     right: 'respond',
     workload: 'paging',
     body: muteRequest,

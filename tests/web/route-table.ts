@@ -77,6 +77,7 @@ export const ROUTES = {
   'GET /api/ready': ['anyone'],
   'GET /api/v1/openapi.json': ['anyone'],
   'POST /api/auth/[action]': ['anyone', () => ({ params: { action: 'sign-up' } }), 404],
+  'POST /api/pagerduty': ['anyone', () => ({ body: {} }), 403],
   'GET /api/auth/oidc/[step]': ['anyone', () => ({ params: { step: 'start' } }), 404],
 
   'POST /api/v1/events': [

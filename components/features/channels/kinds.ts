@@ -66,6 +66,10 @@ export const KINDS: Record<Kind, { label: string; fields: KindField[] }> = {
         ...{ name: 'url', label: 'Events URL', type: 'url', required: true },
         hint: 'https://events.pagerduty.com/v2/enqueue, or https://events.eu.pagerduty.com/v2/enqueue in the EU.',
       },
+      {
+        ...{ name: 'webhook_secret', label: 'Webhook secret (optional)', type: 'password', secret: true },
+        hint: 'Brings acknowledgements back to Rollcall. In PagerDuty, open Integrations → Generic Webhooks (v3). Add a webhook for this service, with the event incident.acknowledged and Rollcall’s public address followed by /api/pagerduty. Paste the secret that it shows.',
+      },
     ],
   },
   email: {

@@ -17,6 +17,7 @@ export const ACTION_WORDS: Record<string, string> = {
   'POST /api/auth/password': 'Password change',
   'POST /api/auth/join': 'Joined the team',
   'POST /api/auth/demo': 'Entered the demo',
+  'POST /api/pagerduty': 'Acknowledgement from PagerDuty',
   'POST /api/v1/agents/retire': 'Retired agents',
   'POST /api/v1/agents/restore': 'Restored agents',
   'POST /api/v1/channels': 'Added a channel',

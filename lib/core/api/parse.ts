@@ -35,7 +35,7 @@ export function parseQuery<Query>(schema: z.ZodType<Query>, search: URLSearchPar
   );
 }
 
-async function readBytes(request: Request): Promise<Buffer> {
+export async function readBytes(request: Request): Promise<Buffer> {
   const pieces: Uint8Array[] = [];
   let size = 0;
   try {
@@ -51,15 +51,17 @@ async function readBytes(request: Request): Promise<Buffer> {
   return Buffer.concat(pieces);
 }
 
-export async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
-  const bytes = await readBytes(request);
-  let body: unknown;
+export function parseJson(bytes: Buffer): unknown {
   try {
     const text = new TextDecoder().decode(bytes) || '{}';
-    body = JSON.parse(text, (_, value: unknown) => (typeof value === 'string' ? repair(value) : value));
+    return JSON.parse(text, (_, value: unknown) => (typeof value === 'string' ? repair(value) : value));
   } catch (error) {
     throw new Problem(400, `The body is not JSON: ${jsonFault(error)}.`);
   }
+}
+
+export async function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Promise<Body> {
+  const body = parseJson(await readBytes(request));
   const unknown = unknownFields(schema, body);
   if (unknown.length > 0) throw invalidFields(unknown);
   return check(schema, body);

@@ -37,6 +37,15 @@ export const describeOthers = ({ describe }: ReplySchemas): Record<string, Opera
     security: needs('read'),
     responses: { 200: { description: 'OK', content: plain('text/plain') }, ...refusals(401, 403, 500, 503) },
   },
+  'POST /api/pagerduty': {
+    summary: 'Receive a V3 webhook from PagerDuty, signed in X-PagerDuty-Signature',
+    security: [],
+    requestBody: { required: true, content: json({ type: 'object' }) },
+    responses: {
+      200: { description: 'The signature fits.', content: json(describe(z.object({ acknowledged: z.boolean() }))) },
+      ...refusals(400, 403, 413, 500, 503),
+    },
+  },
   'POST /api/mcp': {
     summary: 'Call read-only tools over the Model Context Protocol (stateless Streamable HTTP)',
     security: needs('read'),

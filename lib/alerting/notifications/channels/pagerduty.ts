@@ -19,6 +19,7 @@ const config = z.object({
   url: z
     .string('must be https://events.pagerduty.com/v2/enqueue, or https://events.eu.pagerduty.com/v2/enqueue in the EU')
     .pipe(outboundUrl),
+  webhook_secret: z.string().trim().min(16, 'must be the whole secret of a V3 webhook').max(500).optional(),
 });
 type Config = z.infer<typeof config>;
 type Action = 'trigger' | 'acknowledge' | 'resolve';
@@ -32,17 +33,20 @@ function actionsFor({ reason, incident, wasAcknowledged }: Message): Action[] {
   const acknowledge: Action[] = incident.acknowledged ? ['acknowledge'] : [];
   if (reason === 'doubled' || reason === 'unmuted') return ['resolve', 'trigger', ...acknowledge];
   if (reason === 'opened') return ['trigger', ...acknowledge];
-  if (isPage(reason) && !incident.acknowledged) return wasAcknowledged ? ['resolve', 'trigger'] : ['trigger'];
+  // Someone may have acknowledged the alert in PagerDuty before the new cause came.
+  if (isPage(reason) && !incident.acknowledged)
+    return wasAcknowledged || reason === 'new_cause' ? ['resolve', 'trigger'] : ['trigger'];
   return acknowledge;
 }
 
-function alertOf(message: Message): object {
+/** `tag` ends the summary, which a webhook repeats as the title. Its `incident_key` can be null. */
+function alertOf(message: Message, tag: string): object {
   const { incident, reason, url } = message;
   const { headline, factor, lines } = wordsOf(message);
   const title = cut(withoutMarkup(headline), SUMMARY_LIMIT / 2);
   return {
     payload: {
-      summary: cut(factor ? `${title}. ${withoutMarkup(factor)}` : title, SUMMARY_LIMIT),
+      summary: cut(factor ? `${title}. ${withoutMarkup(factor)}` : title, SUMMARY_LIMIT - tag.length) + tag,
       source: cut(new URL(url).host, FIELD_LIMIT),
       severity: reason === 'test' ? 'info' : incident.kind === 'agents' ? 'critical' : 'error',
       timestamp: incident.started_at,
@@ -66,15 +70,16 @@ function judge({ status, body }: Answer): Outcome | undefined {
 
 function enqueue(
   action: Action,
-  { url, routing_key }: Config,
+  { url, routing_key, webhook_secret }: Config,
   message: Message,
   context: SendContext,
 ): Promise<Outcome> {
+  const dedup_key = message.reason === 'test' ? TEST_KEY : incidentKey(message.incident);
   const event = {
     routing_key,
     event_action: action,
-    dedup_key: message.reason === 'test' ? TEST_KEY : incidentKey(message.incident),
-    ...(action === 'trigger' && alertOf(message)),
+    dedup_key,
+    ...(action === 'trigger' && alertOf(message, webhook_secret ? ` [${dedup_key}]` : '')),
   };
   return exchange({ url, body: JSON.stringify(event), judge }, context);
 }
@@ -92,7 +97,7 @@ async function sendTest(run: (action: Action) => Promise<Outcome>): Promise<Outc
 
 export const pagerduty: ChannelKind<Config> = {
   config,
-  secretFields: ['routing_key'],
+  secretFields: ['routing_key', 'webhook_secret'],
   describe: ({ url }) => new URL(url).origin,
   mirrorsState: true,
   keepsAlertsUnder: ({ url, routing_key }) => `${new URL(url).host} ${routing_key}`,

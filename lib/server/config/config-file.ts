@@ -50,7 +50,8 @@ function fillSecrets(channels: unknown, env: Env, refuse: (error: FieldError) =>
 }
 
 /** Its errors name the line, and never quote it: it may hold a secret. */
-export function readConfigFile(name: string, text: string, env: Env): ConfigFile {
+export function readConfigFile(name: string, saved: string, env: Env): ConfigFile {
+  const text = saved.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, stringKeys: true });
   const placed = (offset: number, message: string): string => `${name}:${lineCounter.linePos(offset).line}: ${message}`;
@@ -63,6 +64,9 @@ export function readConfigFile(name: string, text: string, env: Env): ConfigFile
   };
 
   if (text.includes('\uFFFD')) fail(text.indexOf('\uFFFD'), 'This is not UTF-8. Save the file as UTF-8.');
+  // From a web page or a chat. YAML takes it for a letter.
+  const hardSpace = text.search(/(?:^ *|^[^#\n:"']*:)\u00A0/m);
+  if (hardSpace >= 0) fail(hardSpace, 'This line has a no-break space. Type a plain space in its place.');
   for (const { pos, code, message } of [...document.errors, ...document.warnings])
     fail(
       pos[0],

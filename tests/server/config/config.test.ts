@@ -75,6 +75,7 @@ describe('configuration as code', () => {
     ['min_online: 3', 'min_onlin: 3', /^r.yaml:14: environments.production.groups.1.10.min_onlin: Unknown field/],
     ['min_online: 3', 'min_online: .inf', /^r.yaml:14: This number/],
     ['    group_wait_s: 5', '\tgroup_wait_s: 5', /^r.yaml:7: Tabs/],
+    ['group_wait_s: 5', 'group_wait_s:\u00A05', /^r.yaml:7: This line has a no-break space/],
     ['group_wait_s: 5', 'group_wait: 5', /^r.yaml:7: channels.On call.group_wait: Unknown field/],
     [variable('PAGER'), OTHER, /^r.yaml:5: channels.On call.routing_key: This is a secret[^b]*variable/],
     ['On call:', 'Second:', /^r.yaml:5: channels.Second.routing_key: Set the environment variable PAGER/],

@@ -47,6 +47,7 @@ export const TABS: Tab[] = [
   {
     name: 'Review',
     pages: [
+      { name: 'Review', href: '/review', details: ['/downtime', '/review/incidents'], filters: ['tz', 'workspace_id'] },
       { name: 'Recovery', href: '/recovery', filters: VIEW },
       { name: 'Releases', href: '/releases', filters: [...TIME, 'workspace_id', ...SERVICE] },
     ],

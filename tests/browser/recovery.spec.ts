@@ -77,9 +77,6 @@ test('the figures, the table view and the export agree with the API', async () =
   }
   const rates = {
     'Outages that recovered': outages.rate,
-    'Back within 1 minute': outages.within[60],
-    'Back within 5 minutes': outages.within[300],
-    'Back within 30 minutes': outages.within[1800],
     'Retried session opens that recovered': session_opens.rate,
     'Operations that succeeded': operations.rate,
   };
@@ -115,8 +112,8 @@ test('figures and bars lead to the rows behind them, under the same filters', as
   await expect(button('Range: Last 6 hours')).toBeVisible();
 
   await visit('/recovery');
-  await link('Back within 5 minutes: 2 of 5').click();
-  await expect(outageRows()).toHaveCount(2);
+  await figure('This period').getByRole('link', { name: '1 still open' }).click();
+  await expect(outageRows()).toHaveText([/stuck.*Still open/]);
 
   await page.goBack();
   await page.locator('[data-series="Restarted"]').hover();

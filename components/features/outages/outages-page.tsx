@@ -2,7 +2,7 @@
 
 import type { ReactNode } from 'react';
 import { ChoiceFilter } from '@/components/shared/filters/choice-filter';
-import { FilterChip } from '@/components/shared/filters/filter-chip';
+import { FilterChip, FilterChips } from '@/components/shared/filters/filter-chip';
 import { FilteredPage } from '@/components/shared/filters/filtered-page';
 import { GROUP_RULES, GroupChips } from '@/components/shared/filters/group-chips';
 import { SERVICE_RULES, ServiceChip } from '@/components/shared/filters/service-chip';
@@ -21,6 +21,7 @@ const RULES = {
   ending: ENDINGS,
   recovered_within: WITHIN.map(String),
   no_instance_id: ['true'],
+  no_owner: ['true'],
   began: ['in_range'],
   ...SERVICE_RULES,
   ...GROUP_RULES,
@@ -64,9 +65,11 @@ export function OutagesPage(): ReactNode {
       />
       <ServiceChip filters={filters} set={set} />
       <GroupChips filters={filters} set={set} />
-      {filters.no_instance_id && (
-        <FilterChip label="instance_id" value="None sent" onRemove={() => set({ no_instance_id: null })} />
-      )}
+      <FilterChips
+        chips={{ no_owner: ['Owner', 'None'], no_instance_id: ['instance_id', 'None sent'] }}
+        filters={filters}
+        set={set}
+      />
       {began && chosen.ending === 'open' && (
         <FilterChip label="Began" value="in this range" onRemove={() => set({ began: null })} />
       )}

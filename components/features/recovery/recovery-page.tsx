@@ -22,15 +22,17 @@ import type { Figures, Recovery } from '@/lib/analysis/recovery/replies';
 import { BUCKETS } from '@/lib/core/api/replies';
 import { formatDuration } from '@/lib/core/duration';
 import { csvName } from '@/lib/core/text/csv-times';
-import { iso, SECOND } from '@/lib/core/time';
+import { iso, type Range, SECOND } from '@/lib/core/time';
 import { OperationFigures } from './operation-figures';
 import { OutageFigures } from './outage-figures';
+import { CURVE_RULES, RecoveryCurves } from './recovery-curves';
 import type { Report } from './report';
 import { SessionOpenFigures } from './session-open-figures';
-import { WithinFigures } from './within-figures';
 
-const RULES = { bucket: BUCKETS };
+const RULES = { bucket: BUCKETS, ...CURVE_RULES };
 const BUCKET_OPTIONS = Object.fromEntries(BUCKETS.map((bucket) => [bucket, `By ${bucket}`]));
+
+const before = ({ from, to }: Range): Range => ({ from: Math.max(2 * from - to, 0), to: from });
 
 async function download(frame: Frame<Figures>): Promise<void> {
   // The CSV writer is large, and few visits need it.
@@ -50,7 +52,7 @@ export function RecoveryPage(): ReactNode {
   const query = useRangeApi<Recovery>(
     '/api/v1/recovery',
     range,
-    { ...filters, bucket, tz: zone },
+    { ...filters, against: null, bucket, tz: zone },
     { enabled, everyMs: 10 * SECOND },
   );
   const { data, isPlaceholderData: outdated } = query;
@@ -87,13 +89,15 @@ export function RecoveryPage(): ReactNode {
           className={clsx('grid grid-cols-1 gap-4', outdated && 'pointer-events-none grayscale')}
         >
           <MarkIncidents range={range} workspaceId={filters.workspace_id}>
-            <Sections
-              totals={data.totals}
-              previous={data.previous}
-              frame={frame}
-              rows={rows}
-              asOf={Date.parse(data.as_of)}
-            />
+            <Sections totals={data.totals} previous={data.previous} frame={frame} rows={rows}>
+              <RecoveryCurves
+                view={view}
+                range={range}
+                before={before(frame)}
+                scope={{ workspace_id: filters.workspace_id }}
+                unit="period"
+              />
+            </Sections>
           </MarkIncidents>
         </div>
       ) : (
@@ -107,14 +111,13 @@ export function RecoveryPage(): ReactNode {
   );
 }
 
-function Sections(report: Report): ReactNode {
+function Sections({ children, ...report }: Report & { children: ReactNode }): ReactNode {
   const { from, to, zone, bucket, unobserved } = report.frame;
   return (
     <>
       <div className="flex flex-wrap justify-between gap-x-6 gap-y-1 text-xs">
         <p className="text-muted">
-          {rangeLabel({ from, to }, zone)}, by {bucket}. “Before” is{' '}
-          {rangeLabel({ from: 2 * from - to, to: from }, zone)}.
+          {rangeLabel({ from, to }, zone)}, by {bucket}. “Before” is {rangeLabel(before({ from, to }), zone)}.
         </p>
         {unobserved.length > 0 && (
           <p className="flex gap-1.5">
@@ -124,7 +127,7 @@ function Sections(report: Report): ReactNode {
         )}
       </div>
       <OutageFigures {...report} />
-      <WithinFigures {...report} />
+      {children}
       <SessionOpenFigures {...report} />
       <OperationFigures {...report} />
     </>

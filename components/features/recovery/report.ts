@@ -8,8 +8,6 @@ export interface Report {
   totals: Figures;
   previous: Figures;
   frame: Frame<Figures>;
-  /** When the figures were worked out. */
-  asOf: number;
   /** A link to the rows behind a figure: in the page's own range, or in `range`. */
   rows(path: '/outages' | '/events', params: Params, range?: Range): string;
 }

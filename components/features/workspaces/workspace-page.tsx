@@ -66,7 +66,6 @@ function Sections({ id, view, links }: { id: string; view: View; links: Links })
               const report = {
                 ...data,
                 frame: toFrame<Figures>(data, data.tz),
-                asOf: recovery.dataUpdatedAt,
                 rows: links,
               };
               return (

@@ -24,11 +24,10 @@ interface RateChartProps<Row> {
   /** The rows behind a bucket's n. */
   href: (slot: Slot<Row>) => string;
   empty: string;
-  height?: number;
 }
 
 /** A share over time inside its interval. A bucket with no data is a gap. */
-export function RateChart<Row>({ label, frame, rate, href, empty, height = 180 }: RateChartProps<Row>): ReactNode {
+export function RateChart<Row>({ label, frame, rate, href, empty }: RateChartProps<Row>): ReactNode {
   const target = (slot: Slot<Row>): string | undefined => (rate(slot.row).n > 0 ? href(slot) : undefined);
   const share = ({ row }: Slot<Row>): string | null => {
     const { value } = rate(row);
@@ -64,8 +63,8 @@ export function RateChart<Row>({ label, frame, rate, href, empty, height = 180 }
       <TimeChart
         label={label}
         frame={frame}
-        height={height}
-        yAxis={{ domain: [0, 1], ticks: height < 150 ? [0, 0.5, 1] : [0, 0.25, 0.5, 0.75, 1], tickFormatter: percent }}
+        height={180}
+        yAxis={{ domain: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1], tickFormatter: percent }}
         empty={frame.slots.every(({ row }) => rate(row).n === 0) && empty}
         tooltip={tooltip}
         href={target}

@@ -15,21 +15,27 @@ interface FilterBarProps {
   children?: ReactNode;
 }
 
+export function ZonePicker({ view: { zone, carried, set } }: { view: View }): ReactNode {
+  const zones = useMemo(() => [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])], []);
+  return (
+    <Picker
+      label="Time zone"
+      none={carried.tz ? 'My time zone' : zone}
+      value={carried.tz ? String(carried.tz) : null}
+      options={zones}
+      onChange={(tz) => set({ tz })}
+    />
+  );
+}
+
 /** Range, zone, workspace and release, then the page's own controls. */
 export function FilterBar({ view, subject, children }: FilterBarProps): ReactNode {
-  const { range, zone, filters, carried, set } = view;
-  const zones = useMemo(() => [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])], []);
+  const { range, zone, filters, set } = view;
   const inUse = Object.entries(filters).filter(([name, value]) => value !== null && name !== subject);
   return (
     <search aria-label="Filters" className="grid grid-cols-2 gap-2 sm:flex sm:flex-wrap sm:items-center">
       <RangePicker range={range} zone={zone} onChange={(chosen) => set(rangeParams(chosen))} />
-      <Picker
-        label="Time zone"
-        none={carried.tz ? 'My time zone' : zone}
-        value={carried.tz ? String(carried.tz) : null}
-        options={zones}
-        onChange={(tz) => set({ tz })}
-      />
+      <ZonePicker view={view} />
       <FacetPicker facet="workspaces" value={filters.workspace_id} onChange={(workspace_id) => set({ workspace_id })} />
       <FacetPicker facet="releases" value={filters.release} onChange={(release) => set({ release })} />
       {children}

@@ -24,3 +24,18 @@ export function FilterChip({
     </button>
   );
 }
+
+interface FilterChipsProps<Name extends string> {
+  /** For each filter, its label, and its text if that is not its value. */
+  chips: Record<Name, [label: string, text?: string]>;
+  filters: NoInfer<Record<Name, string | null>>;
+  set: (change: NoInfer<Partial<Record<Name, null>>>) => void;
+}
+
+export function FilterChips<Name extends string>({ chips, filters, set }: FilterChipsProps<Name>): ReactNode {
+  return (Object.keys(chips) as Name[]).map((name) => {
+    const [[label, text], value] = [chips[name], filters[name]];
+    const remove = (): void => set({ [name]: null } as Partial<Record<Name, null>>);
+    return value && <FilterChip key={name} label={label} value={text ?? value} onRemove={remove} />;
+  });
+}

@@ -72,7 +72,7 @@ export function FilteredPage({
   );
 }
 
-function BadLink({ view: { problems, set } }: { view: View }): ReactNode {
+export function BadLink({ view: { problems, set } }: { view: Pick<View, 'problems' | 'set'> }): ReactNode {
   const resetToDefaults = (): void => set(Object.assign({}, ...problems.map(({ fix }) => fix)));
   return (
     <Card role="alert">

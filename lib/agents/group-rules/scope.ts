@@ -11,15 +11,22 @@ export const scopeFilter = {
   owner: name.optional(),
   ...serviceFilter,
 };
-export type Scope = z.infer<z.ZodObject<typeof scopeFilter>>;
 
-function inGroups(env: string, { group, owner, no_group }: Scope): SQL | undefined {
+/** The reads that a review leads to take this too. */
+export const noOwnerFilter = {
+  no_owner: z.stringbool().optional().describe('In place of `owner`: only agents that have none.'),
+};
+export type Scope = z.infer<z.ZodObject<typeof scopeFilter & typeof noOwnerFilter>>;
+
+function inGroups(env: string, { group, owner, no_group, no_owner }: Scope): SQL | undefined {
   const isNamed = group !== undefined || owner !== undefined;
   const isUngrouped = no_group && group === undefined;
-  if (!isNamed && !isUngrouped) return undefined;
+  const isUnowned = no_owner && owner === undefined;
+  if (!isNamed && !isUngrouped && !isUnowned) return undefined;
   return all(
     isNamed ? sql`group_id in (select id from groups where ${groupInScope(env, { group, owner })})` : undefined,
     isUngrouped ? sql`group_id is null` : undefined,
+    isUnowned ? sql`coalesce(group_id, 0) not in (select id from groups where groups.owner is not null)` : undefined,
   );
 }
 

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
 import { all, type Db, equals, rows } from '@/db/sql';
-import { outageInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
+import { noOwnerFilter, outageInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { name, paging, range, resolveRange } from '@/lib/core/api/queries';
 import { iso, isoOrNull, SECOND } from '@/lib/core/time';
@@ -17,6 +17,7 @@ export const outagesQuery = z.object({
   workspace_id: name.optional(),
   agent_id: name.optional(),
   ...scopeFilter,
+  ...noOwnerFilter,
   release: name.optional(),
   no_instance_id: z.stringbool().optional().describe('Whether the sender named no instance.'),
   ending: z.enum(ENDINGS).optional(),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
 import { all, array, type Db, equals, rows } from '@/db/sql';
 import { readGroups, type StoredGroup } from '@/lib/agents/group-rules/group-rows';
-import { agentInScope, groupInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
+import { agentInScope, groupInScope, noOwnerFilter, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { isMoving } from '@/lib/agents/groups/move-agents';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { type Observed, observedClock } from '@/lib/agents/liveness/observed';
@@ -15,7 +15,7 @@ export const spanFilter = {
   workspace_id: name.optional(),
   agent_id: name.optional(),
   ...scopeFilter,
-  no_owner: z.stringbool().optional().describe('In place of `owner`: only agents that have none.'),
+  ...noOwnerFilter,
 };
 export type SpanScope = z.infer<z.ZodObject<typeof spanFilter>>;
 

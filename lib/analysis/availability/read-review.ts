@@ -75,7 +75,7 @@ export function readReview(db: Db, env: string, query: z.infer<typeof reviewQuer
       : addSlots([...byGroup.values()], edges);
     const group = groupOf(ledger.groups, query)?.definition;
     const totals = figuresOf(addUp(sums), group);
-    const { rows, total } = await readRows(ledger, { scope: query, edges, by, limit }, byGroup);
+    const { rows, total, targets } = await readRows(ledger, { scope: query, edges, by, limit }, byGroup);
     const spent = await readSpent(ledger, query, { from, to }, totals.down_ms);
     const ranking = (rest_of: Ranking): RankedRow[] => {
       const named = spent[rest_of].map((row) => ({ ...row, rest: false, filter: { ...filter, ...row.filter } }));
@@ -85,6 +85,7 @@ export function readReview(db: Db, env: string, query: z.infer<typeof reviewQuer
     return {
       ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: ledger.catchingUp, tz, totals, filter },
       previous: { from: iso(before.from), to: iso(before.to), ...figuresOf(previous, group) },
+      targets,
       unobserved: spansWithin(ledger.observed.gaps, { from, to }),
       days: days.starts.map((start, slot) => ({ start: iso(start), ...figuresOf(sums[slot] ?? noSums(), group) })),
       by: pool ? 'group' : by,

@@ -78,6 +78,8 @@ export const review = period.extend({
   filter: downtimeFilter,
   /** As many calendar months or days before `from`, if the range is whole ones. Or else as much time. */
   previous: figures.extend(span.shape),
+  /** The groups in scope that have a target: how many met it, which did not, worst first, and how many have no data. */
+  targets: z.object({ met: count, missed: z.array(z.string()), no_data: count }),
   unobserved: z.array(span),
   days: z.array(bucket),
   by: z.enum(ROW_KINDS),

@@ -5,9 +5,10 @@ import { askedService } from '@/lib/events/service';
 import { figuresOf } from './figures';
 import { groupOf, groupsIn, type Ledger, poolOf, type SpanScope } from './ledger';
 import { sumPool } from './pool-time';
-import type { ReviewRow } from './replies';
+import type { Review, ReviewRow } from './replies';
 import { addUp, noSums, type Sums, sumSpans } from './sum-spans';
 import type { RowKind } from './vocabulary';
+import { meetsTarget } from './wording';
 
 /** Slot 0 of the sums is the period before, and each other slot is a day. */
 interface Part {
@@ -82,17 +83,30 @@ async function workspaceParts(ledger: Ledger, { scope, edges, limit }: RowQuery)
   return parts.map((part) => ({ ...part, sums: days.get(part.name ?? '') ?? part.sums }));
 }
 
+function judgeTargets(parts: readonly Part[]): Review['targets'] {
+  const targets: Review['targets'] = { met: 0, missed: [], no_data: 0 };
+  for (const { group, sums } of parts) {
+    const { value, target } = figuresOf(addUp(sums.slice(1)), group?.definition);
+    if (!group || target === null) continue;
+    if (value === null) targets.no_data += 1;
+    else if (meetsTarget(value, target)) targets.met += 1;
+    else targets.missed.push(group.name);
+  }
+  return targets;
+}
+
 /** `byGroup` has the sums of each group id, for the query's edges. */
 export async function readRows(
   ledger: Ledger,
   query: RowQuery,
   byGroup: Map<string, Sums[]>,
-): Promise<{ rows: (Omit<ReviewRow, 'filter'> & Pick<Part, 'filter'>)[]; total: number }> {
+): Promise<{ rows: (Omit<ReviewRow, 'filter'> & Pick<Part, 'filter'>)[]; total: number; targets: Review['targets'] }> {
   const { by, scope, limit } = query;
+  const groups = worstFirst(await groupParts(ledger, query, byGroup));
   // A pool's own time cannot be parted, so it is one row whatever is asked for.
   const parts =
     by === 'group' || poolOf(ledger.groups, scope)
-      ? worstFirst(await groupParts(ledger, query, byGroup))
+      ? groups
       : by === 'owner'
         ? worstFirst(ownerParts(ledger, query, byGroup))
         : await workspaceParts(ledger, query);
@@ -113,5 +127,5 @@ export async function readRows(
       }),
     };
   });
-  return { rows, total: parts.length };
+  return { rows, total: parts.length, targets: judgeTargets(groups) };
 }

@@ -56,13 +56,13 @@ export interface OutageQuery extends Scope, Range {
 const idsRow = z.object({ ids: z.array(z.number()).nullable() });
 
 async function readAgentsIn(db: Db, query: OutageQuery): Promise<Set<number> | undefined> {
-  const { env, workspace_id, agent_id, group, no_group, owner } = query;
+  const { env, workspace_id, agent_id, group, no_group, owner, no_owner } = query;
   if ((workspace_id ?? agent_id) === undefined && !asksForGroups(query)) return undefined;
   const named = all(equals(sql`workspace_id`, workspace_id), equals(sql`agent_id`, agent_id));
   const { ids } = await row(
     db,
     idsRow,
-    sql`select json_agg(id) as ids from agents where env = ${env} and ${named} and ${agentInScope(env, { group, no_group, owner })}`,
+    sql`select json_agg(id) as ids from agents where env = ${env} and ${named} and ${agentInScope(env, { group, no_group, owner, no_owner })}`,
   );
   return new Set(ids);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Db } from '@/db/sql';
-import { scopeFilter } from '@/lib/agents/group-rules/scope';
+import { noOwnerFilter, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { name, range, resolveRange } from '@/lib/core/api/queries';
 import { iso } from '@/lib/core/time';
 import { curveOf } from './curve';
@@ -13,6 +13,7 @@ export const curveQuery = z.object({
   agent_id: name.optional(),
   release: name.optional(),
   ...scopeFilter,
+  ...noOwnerFilter,
 });
 
 /** Of the outages that began in the range. */

@@ -16,7 +16,7 @@ const FILE = `channels:
     kind: pagerduty
     url: https://events.pagerduty.com/v2/enqueue
     routing_key: ${variable('PAGER')}
-    workspaces: [team-a]
+    owners: [search]
     group_wait_s: 5
 environments:
   production:
@@ -93,10 +93,10 @@ describe('configuration as code', () => {
   });
 
   test('a field that is left out goes back to its default, and a secret changes only with its variable', async () => {
-    const shorter = FILE.replace(/ {4}workspaces.*\n.*\n/, '');
+    const shorter = FILE.replace(/ {4}owners.*\n.*\n/, '');
     const output = await apply(shorter, { env: { PAGER: '' } });
     for (const line of [
-      'workspaces: ["team-a"] -> none',
+      'owners: ["search"] -> none',
       'group_wait_s: 5 -> 30',
       'PAGER is not set',
       'Made 1 change.',

@@ -100,7 +100,7 @@ test('the incident heads the fleet and marks its charts, and a failing channel s
 
 test('its page answers the six questions in order, with Acknowledge in reach', async () => {
   const answers = {
-    'How bad is it?': /400 of 2,000 agents offline since .*: 40 gave up, 360 retrying\. .*HTTP 429/,
+    'How bad is it?': /400 of 2,000 agents offline: 40 gave up, 360 retrying\. .*HTTP 429/,
     'Is it real?': /Yes\..*Observing.*1,600 of 1,600/,
     'What do they share?': '390 of 410 on release 1.8; 10 of 1,590 elsewhere',
     'What came first?': /First reasons\s*HTTP 503\s*400 agents.*Latest reasons\s*HTTP 429\s*400 agents/,

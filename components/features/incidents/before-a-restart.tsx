@@ -5,6 +5,13 @@ import { Section } from '@/components/ui/card';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import { Answer } from './answer';
 
+const ANCHOR = 'before-a-restart';
+
+/** Messages link here, and the browser looks for the anchor before the incident has loaded. */
+function showIfLinked(element: HTMLElement | null): void {
+  if (element && location.hash === `#${ANCHOR}`) element.scrollIntoView();
+}
+
 export function BeforeARestart({ incident: { unsettled } }: { incident: Incident }): ReactNode {
   const { count, agents } = unsettled;
   const verdict =
@@ -21,7 +28,7 @@ export function BeforeARestart({ incident: { unsettled } }: { incident: Incident
           detail: 'A restart may repeat a write, so check first.',
         };
   return (
-    <div id="before-a-restart" className="scroll-mt-28">
+    <div id={ANCHOR} ref={showIfLinked} className="scroll-mt-28">
       <Section title="Before a restart">
         <Answer {...verdict} />
         {count > 0 && (

@@ -2,9 +2,12 @@ import { createHash } from 'node:crypto';
 import { nameCause, statusOf, withoutIds } from '@/lib/agents/liveness/causes';
 import { STATE_TRAITS, type State } from '@/lib/agents/liveness/states';
 import type { Flag } from '@/lib/agents/liveness/vocabulary';
+import { SECOND } from '@/lib/core/time';
 import { type Ending, PAGING_FLAGS, PLIGHTS, type Plight, RECOVERED_AFTER } from './vocabulary';
 
 const OTHER = 'other';
+/** A plain heartbeat asks for no check, so an agent that is late with one is looked at again this soon. */
+const NEXT_BEAT = 5 * SECOND;
 
 /** An agent as its open rows in `members` have it. They all agree. */
 export interface Standing {
@@ -78,7 +81,7 @@ function leaving(facts: AgentFacts, back_at: number, now: number): [number, Endi
   if (scheduled && state === 'stopped') return [back_at + RECOVERED_AFTER, 'recovered'];
   if (state === 'online') {
     const at = (scheduled ? back_at : since) + RECOVERED_AFTER;
-    return [well_until >= at || at > now ? at : Number.POSITIVE_INFINITY, 'recovered'];
+    return [well_until >= at || at > now ? at : now + NEXT_BEAT, 'recovered'];
   }
   // A restart begins with a stop, or in a pool with a crash.
   return [state === 'stopped' || (state === 'away' && crashed) ? back_at + RECOVERED_AFTER : now, 'ended'];

@@ -8,7 +8,7 @@ import { judgeIncident } from './judge-incident';
 import { logEntry } from './log';
 import { type IncidentRow, WHOLE } from './part';
 import { readFactors } from './read-factors';
-import { readTallies, sizeOf } from './tally';
+import { readTallies, sizeOf, type Tally } from './tally';
 import type { Turn } from './turn';
 import { GATHER_FOR } from './vocabulary';
 
@@ -33,7 +33,7 @@ export async function settle(turn: Turn): Promise<void> {
     .select()
     .from(incidents)
     .where(lte(incidents.settleAt, turn.now))
-    .orderBy(sql`resolved_at desc nulls first`, incidents.settledAt, incidents.id)
+    .orderBy(sql`resolved_at desc nulls first, settled_at nulls first, id`)
     .limit(MOST_AT_ONCE);
   for (const incident of due) await settleOne(turn, incident);
 }
@@ -47,24 +47,27 @@ function nextFactorsAt({ kind, openedAt, factorsAt, population, resolvedAt }: In
   return factorsAt + Math.max(wait, Math.floor(population / AGENTS_A_SECOND) * SECOND);
 }
 
+async function refreshFactors({ tx, now }: Turn, stored: IncidentRow, tallies: Tally[]): Promise<Partial<IncidentRow>> {
+  if (stored.kind !== 'agents' || stored.resolvedAt !== null) return {};
+  const agents = sizeOf(tallies.filter(({ state }) => state));
+  // One that was gathering when Rollcall went down keeps the comparison that it had.
+  const isPast = stored.population > 0 && now > stored.openedAt + GATHER_FOR + 3 * FACTORS_EVERY;
+  if (agents === 0 || isPast) return { factorsAt: now };
+  const hasGrown = stored.population === 0 || (agents !== stored.size && stored.population < AGENTS_A_SECOND);
+  if (!hasGrown && (nextFactorsAt(stored) ?? Number.POSITIVE_INFINITY) > now) return {};
+  const { factors, population } = await readFactors(tx, stored, WHOLE, now);
+  return { factors: JSON.stringify(factors), population, factorsAt: now };
+}
+
 export async function settleOne(turn: Turn, stored: IncidentRow): Promise<void> {
   const { tx, now } = turn;
   const { id, acknowledgedSize: size, acknowledgedTurn } = stored;
   const tallies = await readTallies(tx, id);
-  const incident = { ...stored, settledAt: now };
   // The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes.
   if (sizeOf(tallies) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null)
     await tx.execute(sql`analyze (skip_locked) members, agent_checks`);
 
-  const hasGrown = stored.kind === 'agents' && sizeOf(tallies) !== stored.size && stored.population < AGENTS_A_SECOND;
-  const isDue = (nextFactorsAt(stored) ?? Number.POSITIVE_INFINITY) <= now;
-  // One that was gathering when Rollcall went down keeps the comparison that it had.
-  if (stored.factorsAt !== null && now > stored.openedAt + GATHER_FOR + 3 * FACTORS_EVERY) incident.factorsAt = now;
-  else if (isDue || (hasGrown && stored.resolvedAt === null)) {
-    const { factors, population } = await readFactors(tx, stored, WHOLE, now);
-    Object.assign(incident, { factors: JSON.stringify(factors), population, factorsAt: now });
-  }
-
+  const incident = { ...stored, settledAt: now, ...(await refreshFactors(turn, stored, tallies)) };
   if (stored.resolvedAt === null) {
     const acknowledged = size === null ? null : { size, turn: acknowledgedTurn ?? 0 };
     const { resolution, pagesAgain, mute } = judgeIncident(tallies, acknowledged);

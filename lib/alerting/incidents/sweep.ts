@@ -48,11 +48,10 @@ async function sweepAgents({ tx, now }: Turn): Promise<void> {
     select * from (
       select agents.id, case when case when m.agent is null
           then seen_may_page and (${hasTrait('pages', sql`seen_state`)} or (flags is not null and (${isFlagged})))
-          else m.state <> seen_state or m.owner is distinct from agents.owner or not m.pressing
-            or not ${hasTrait('pages', sql`seen_state`)} or refused end
+          else m.state <> seen_state or m.owner is distinct from agents.owner end
         then 0 else next_at end as due_at
       from ${agents} left join (
-        select agent, state, pressing, owner from incidents i join members on incident = i.id
+        select agent, state, owner from incidents i join members on incident = i.id
         where i.resolved_at is null and i.kind = 'agents' and left_at is null) m on m.agent = agents.id
       union all
       select id, listed_observed + expect_grace_ms + ${now - clock}::bigint from agents

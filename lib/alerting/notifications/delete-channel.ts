@@ -1,4 +1,5 @@
 import { eq, sql } from 'drizzle-orm';
+import { takeLock } from '@/db/locks';
 import { channels, notificationStates } from '@/db/schema/notifications';
 import { encrypt } from '@/lib/core/encryption';
 import { findChannel, kindOf } from './channel-rows';
@@ -12,7 +13,8 @@ import type { Channel } from './replies';
 export function deleteChannel(call: ChannelCall, id: number): Promise<Channel> {
   const { db, settings, now } = call;
   return db.transaction(async (tx) => {
-    // This lock waits for the planner, whose last messages must be seen here.
+    // This waits for the planner, whose last messages must be seen here.
+    await takeLock(tx, 'incidents');
     const { mirrorsState } = kindOf((await findChannel(tx, id, 'update')).kind);
     const channel = await readChannel(tx, settings, id);
     await tx

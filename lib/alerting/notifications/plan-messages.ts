@@ -24,13 +24,7 @@ export async function planMessages(db: Db, publicUrl: string, now: number): Prom
   if ((await db.$count(incidents, isDue(now))) === 0) return;
   await ifUnlocked(db, 'messages', async (tx) => {
     const turn = await takeTurn(tx, now);
-    // The lock keeps a channel from being deleted under its new messages.
-    const listening = await tx
-      .select()
-      .from(channels)
-      .where(isNull(channels.deletedAt))
-      .orderBy(channels.id)
-      .for('key share');
+    const listening = await tx.select().from(channels).where(isNull(channels.deletedAt)).orderBy(channels.id);
     const due = await tx
       .select()
       .from(incidents)

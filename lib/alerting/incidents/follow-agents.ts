@@ -68,14 +68,15 @@ function otherRunUntil(record: string | null): number {
 const FIELDS = ['state', 'plight', 'pressing', 'back_at', 'last_cause'] as const;
 const differs = (a: Standing, b: Standing): boolean => FIELDS.some((field) => a[field] !== b[field]);
 
-const CHANGE: Columns<Verdict & { agent: number }> = {
-  agent: ['int', ({ agent }) => agent],
-  state: ['text', ({ state }) => state],
-  plight: ['text', ({ plight }) => plight],
-  pressing: ['boolean', ({ pressing }) => pressing],
-  back_at: ['bigint', ({ back_at }) => back_at],
-  last_cause: ['text', ({ last_cause }) => last_cause],
-  ending: ['text', ({ ending }) => ending],
+type Change = [agent: number, verdict: Verdict];
+const CHANGE: Columns<Change> = {
+  agent: ['int', ([agent]) => agent],
+  state: ['text', ([, { state }]) => state],
+  plight: ['text', ([, { plight }]) => plight],
+  pressing: ['boolean', ([, { pressing }]) => pressing],
+  back_at: ['bigint', ([, { back_at }]) => back_at],
+  last_cause: ['text', ([, { last_cause }]) => last_cause],
+  ending: ['text', ([, { ending }]) => ending],
 };
 
 /** Judges up to `BATCH` of the agents whose check is due, and returns how many checks that was. */
@@ -90,27 +91,28 @@ export async function followAgents(turn: Turn): Promise<number> {
   );
   if (taken.length === 0) return 0;
   const ids = [...new Set(taken.map(({ agent }) => agent))];
-  const changes: (Verdict & { agent: number })[] = [];
+  const changes: Change[] = [];
   const checks: { agent: number; at: number }[] = [];
   const fallen: Member[] = [];
   const changed = new Set<number>();
 
+  // Objects are added to, since copying them took most of the time of a mass outage.
   for (const found of await readAgents(turn, ids)) {
     const { agent, owner, flags, runs, next_at, due_at } = found;
     const [standing = null] = found.held ?? [];
-    const facts = { ...found, flags: JSON.parse(flags ?? '{}'), other_run_until: otherRunUntil(runs) };
+    const facts = Object.assign(found, { flags: flags ? JSON.parse(flags) : {}, other_run_until: otherRunUntil(runs) });
     const verdict = judgeAgent(facts, standing, now);
     const { cause, state, plight, last_cause } = verdict;
     const moves = cause !== undefined && standing !== null && standing.owner !== owner;
     const held = moves ? [] : (found.held ?? []);
     if (standing && (moves || verdict.ending || differs(standing, verdict))) {
-      changes.push({ ...verdict, agent, ...(moves && { ending: 'moved', plight: 'gone', pressing: false }) });
+      changes.push([agent, moves ? { ...verdict, ending: 'moved', plight: 'gone', pressing: false } : verdict]);
       for (const { incident } of found.held ?? []) changed.add(incident);
     }
     if (cause !== undefined && !held.some((one) => isSameCause(one.cause, cause))) {
       const down_at = state === 'online' || held.length > 0 ? now : Math.min(found.since, now);
       const homes = held.map(({ incident }) => incident);
-      fallen.push({ ...found, kind: 'agents', cause, plight, last_cause, down_at, homes });
+      fallen.push(Object.assign(found, { kind: 'agents' as const, cause, plight, last_cause, down_at, homes }));
     }
     const stays = cause !== undefined || (standing !== null && !verdict.ending);
     const unknownAt = due_at !== null && due_at >= now ? due_at + 1 : Number.POSITIVE_INFINITY;

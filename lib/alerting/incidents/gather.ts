@@ -1,6 +1,6 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { array, type Columns, insertFrom, row, rows, unnest } from '@/db/sql';
+import { array, type Columns, row, rows, unnest } from '@/db/sql';
 import type { State } from '@/lib/agents/liveness/states';
 import { chunks, groupBy } from '@/lib/core/collections';
 import { HOUR } from '@/lib/core/time';
@@ -33,15 +33,27 @@ export interface Member extends Trouble {
   echo?: boolean;
 }
 
-const TYPES = {
-  ...({ env: 'text', kind: 'text', agent: 'int', subject: 'text', workspace_id: 'text', cause: 'text' } as const),
-  ...({ group_name: 'text', down_at: 'bigint', release: 'text', host: 'text', labels: 'json' } as const),
-  ...({ first_reason: 'text', first_http_status: 'int', state: 'text', plight: 'text', last_cause: 'text' } as const),
-  ...({ title: 'text', summary: 'text', path: 'text', allowed: 'float8' } as const),
+const MEMBER: Columns<Member> = {
+  agent: ['int', ({ agent }) => agent],
+  subject: ['text', ({ subject }) => subject],
+  workspace_id: ['text', ({ workspace_id }) => workspace_id],
+  cause: ['text', ({ cause }) => cause],
+  group_name: ['text', ({ group_name }) => group_name],
+  down_at: ['bigint', ({ down_at }) => down_at],
+  release: ['text', ({ release }) => release],
+  host: ['text', ({ host }) => host],
+  labels: ['json', ({ labels }) => labels],
+  first_reason: ['text', ({ first_reason }) => first_reason],
+  first_http_status: ['int', ({ first_http_status }) => first_http_status],
+  state: ['text', ({ state }) => state],
+  plight: ['text', ({ plight }) => plight],
+  last_cause: ['text', ({ last_cause }) => last_cause],
+  title: ['text', ({ title }) => title],
+  summary: ['text', ({ summary }) => summary],
+  path: ['text', ({ path }) => path],
+  allowed: ['float8', ({ allowed }) => allowed],
+  echo: ['boolean', ({ echo }) => echo],
 };
-const MEMBER: Columns<Member> = Object.fromEntries(
-  Object.entries(TYPES).map(([name, type]) => [name, [type, (member: Member) => member[name as keyof typeof TYPES]]]),
-);
 
 /** What a row takes anew when its agent or alert comes back to the incident with the same cause. */
 const REJOIN = sql.raw(
@@ -60,11 +72,6 @@ export async function gather(turn: Turn, found: readonly Member[]): Promise<void
   for (const placed of place(troubles, await readCandidates(turn, troubles), now)) {
     const incident = placed.incident ?? (await openIncident(turn, placed.troubles));
     changed.push(incident);
-    const columns: Columns<Member> = {
-      ...MEMBER,
-      ...{ incident: ['int', () => incident], echo: ['boolean', ({ echo }) => echo ?? false] },
-      ...{ joined_at: ['bigint', () => now], joined_turn: ['bigint', () => number] },
-    };
     for (const batch of chunks(placed.troubles, BATCH)) {
       const agents = batch.flatMap(({ agent }) => agent ?? []);
       if (placed.incident !== undefined && agents.length > 0) {
@@ -72,7 +79,13 @@ export async function gather(turn: Turn, found: readonly Member[]): Promise<void
           sql`update members set replaced = true where incident = ${incident} and agent = any(${array(agents, 'int')})`,
         );
       }
-      await tx.execute(sql`${insertFrom('members', batch, columns)} on conflict on constraint members_key do update
+      // Most columns are only for agents, or only for alerts.
+      const used = Object.entries(MEMBER).filter(([, [, read]]) => batch.some((one) => (read(one) ?? null) !== null));
+      const names = sql.raw(used.map(([name]) => name).join(', '));
+      await tx.execute(sql`insert into members (incident, env, kind, joined_at, joined_turn, ${names})
+        select i.id, i.env, i.kind, ${now}::bigint, ${number}::bigint, item.*
+        from incidents i, ${unnest('item', batch, Object.fromEntries(used))} where i.id = ${incident}
+        on conflict on constraint members_key do update
         set ${REJOIN}, down_at = case when members.agent is null then excluded.down_at else members.down_at end`);
     }
   }

@@ -98,19 +98,24 @@ export function judgeAgent(facts: AgentFacts, held: Standing | null, now: number
   const paging = pages && !(state === 'missing' && refused) ? (causeOf(facts) ?? state) : isFlagged ? flag : undefined;
   const last = { reason: facts.last_reason ?? undefined, status: facts.last_http_status ?? undefined };
   const verdict: Verdict = {
-    ...{ state, plight: isFlagged && !down ? flag : plightOf(facts, now), back_at: null, ending: undefined },
+    state,
+    plight: isFlagged && !down ? flag : plightOf(facts, now),
+    back_at: null,
+    ending: undefined,
     cause: facts.may_page && state !== 'away' ? paging : undefined,
     // Rollcall's own downtime neither holds back a page nor starts one.
     pressing: state === 'unknown' || isRunning ? (held?.pressing ?? false) : down || paging !== undefined,
     last_cause: nameCause(last) ?? held?.last_cause ?? null,
     checkAt: isRunning ? facts.other_run_until + 1 : isFlagged ? (flags[flag] ?? now) + 1 : Number.POSITIVE_INFINITY,
   };
-  if (isRunning && held) return { ...verdict, ...held };
+  if (isRunning && held) return { ...verdict, state: held.state, plight: held.plight, back_at: held.back_at };
   if (verdict.pressing || (expected && state !== 'online')) return verdict;
 
   const since = Math.min(facts.since, now);
-  const back_at = facts.scheduled ? (held?.back_at ?? since) : since;
-  const [at, ending] = leaving(facts, back_at, now);
-  const plight = ending === 'recovered' ? 'back' : 'gone';
-  return { ...verdict, plight, back_at, ...(at <= now ? { ending } : { checkAt: at }) };
+  verdict.back_at = facts.scheduled ? (held?.back_at ?? since) : since;
+  const [at, ending] = leaving(facts, verdict.back_at, now);
+  verdict.plight = ending === 'recovered' ? 'back' : 'gone';
+  if (at <= now) verdict.ending = ending;
+  else verdict.checkAt = at;
+  return verdict;
 }

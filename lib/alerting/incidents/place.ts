@@ -28,7 +28,7 @@ export const sightOf = ({ workspace_id, cause }: Pick<Trouble, 'workspace_id' | 
   `${cause}\n${workspace_id}`;
 
 const lineOf = ({ env, kind, owner }: Pick<Trouble, 'env' | 'kind' | 'owner'>): string =>
-  JSON.stringify([env, kind, owner]);
+  `${env} ${kind} ${owner ?? ''}`;
 
 /** Shares trouble out among incidents. Each list with no `incident` is a new one. `candidates` come newest first. */
 export function place<One extends Trouble>(

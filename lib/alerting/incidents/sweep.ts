@@ -39,7 +39,11 @@ export async function readWork(db: Db, now: number): Promise<Work> {
 
 /** Asks for a check of each agent whose deadline comes before the next sweep, or that incidents have wrong. */
 async function sweepAgents({ tx, now }: Turn): Promise<void> {
-  const { agents, clock } = await watchedAgents(tx, sql`true`, now);
+  // Spares working out the state of an agent that is plainly well, as nearly all are.
+  const mayMatter = sql`(stuck_at is not null or crashed or flags is not null or no_progress_ms > 0
+    or (lifecycle = 'active' and due_at < ${now + CHECKED_AHEAD}) or group_kind = 'scheduled' or expect_grace_ms is not null
+    or exists (select from members where agent = agents.id and left_at is null))`;
+  const { agents, clock } = await watchedAgents(tx, mayMatter, now);
   const isFlagged = sql.join(
     PAGING_FLAGS.map((flag) => hasFlag(flag, now)),
     sql` or `,

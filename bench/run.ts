@@ -9,6 +9,7 @@ import { benchHistory } from './parts/history';
 import { benchIngest } from './parts/ingest';
 import { benchOthers } from './parts/others';
 import { benchPacking } from './parts/packing';
+import { benchPage } from './parts/page';
 import { benchReads } from './parts/reads';
 import { benchReleases } from './parts/releases';
 import { benchSoak } from './parts/soak';
@@ -21,6 +22,7 @@ const PARTS: Record<
   ingest: benchIngest,
   groups: benchGroups,
   others: benchOthers,
+  page: benchPage,
   fleet: benchFleet,
   embedded: benchEmbedded,
   history: benchHistory,

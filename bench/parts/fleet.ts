@@ -1,93 +1,148 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium } from '@playwright/test';
+import { OVERDUE_INTERVALS, STUCK_INTERVALS } from '@/lib/agents/liveness/agent-state';
 import type { AgentList } from '@/lib/agents/liveness/replies';
+import type { State } from '@/lib/agents/liveness/states';
 import type { IncidentList } from '@/lib/alerting/incidents/replies';
-import { SECOND } from '@/lib/core/time';
-import { findChromium } from '../../scripts/chromium.mjs';
-import { agentRows, setUpAdmin } from '../../tests/browser/console';
+import { RECOVERED_AFTER } from '@/lib/alerting/incidents/vocabulary';
+import { sum } from '@/lib/core/collections';
+import { MINUTE, SECOND } from '@/lib/core/time';
 import { createDatabase } from '../../tests/support/postgres';
-import type { Rollcall } from '../../tests/support/server';
-import { AGENTS, heartbeat, workerEvent } from '../fleet';
-import { median, type Result } from '../load';
-import { defineGroups, p95Of, read, sendBatches, underLoad, warmUp, withServer } from '../server';
+import { serve } from '../../tests/support/receivers/http';
+import { ADMIN_KEY, type Rollcall } from '../../tests/support/server';
+import { largeFleet, type Round } from '../large-fleet';
+import { percentile, type Result } from '../load';
+import { read, residentMegabytes, withServer } from '../server';
 import { row, whole } from '../table';
 
-export const FLEET_READS = ['agents?limit=50&history=true', 'offline', 'facets', 'incidents?status=open'];
-const RATE = 1000;
-const LOADS = 7;
-const SHORT_INTERVAL = 5 * SECOND;
+const LIST = 'agents?limit=50&history=true';
+export const FLEET_READS = [LIST, 'offline', 'facets', 'incidents?status=open'];
 
-const beside = ({ perSecond, p99 }: Result): string =>
-  `beside ${whole(perSecond)} events a second, p99 ${whole(p99)} ms`;
+const VIEWS = {
+  'the list': LIST,
+  'by group': 'agents?limit=1&by_group=true',
+  'one group': `${LIST}&group=group-8`,
+  'a label': `${LIST}&label=region=region-1`,
+  'a search': `${LIST}&q=agent-777`,
+  'the groups': 'groups',
+};
+const GROUP_WAIT = SECOND;
+const PATIENCE = 2 * MINUTE;
+const WELL = { ok: true };
+const REFUSED = { ok: false, reason: 'heartbeat_failed', http_status: 503 };
 
-/** From asking for the page until its rows show. They are drawn by its own script, so by then it takes input. */
-async function benchPage(server: Rollcall): Promise<void> {
-  // A server has no graphics card, and emulating one would take a core.
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
+/** When each message reached the channel. */
+type Inbox = { type: string; at: number }[];
+
+const late = (ms: number): string => (Number.isFinite(ms) ? `${(ms / SECOND).toFixed(1)} s` : 'over 2 minutes');
+
+/** How long after `due` it first holds. */
+async function lateness(due: number, holds: () => Promise<boolean>): Promise<number> {
+  await sleep(Math.max(0, due - Date.now()));
+  for (; Date.now() < due + PATIENCE; await sleep(500)) if (await holds()) return Date.now() - due;
+  return Number.POSITIVE_INFINITY;
+}
+
+/** Reads each view in turn for so long, as several open tabs would. */
+async function benchViews(server: Rollcall, work: string, ms: number): Promise<void> {
+  const views = Object.entries(VIEWS).map(([name, path]) => ({ name, path, waits: [] as number[] }));
+  for (const end = Date.now() + ms; Date.now() < end; ) {
+    for (const { path, waits } of views) {
+      const began = performance.now();
+      await read(server, path);
+      waits.push(performance.now() - began);
+      await sleep(250);
+    }
+  }
+  const each = views.map(({ name, waits }) => `${name} ${whole(percentile(waits, 0.95))} ms`);
+  row(`${work}: p95 of ${views[0]?.waits.length} reads`, ...each);
+}
+
+async function run(server: Rollcall, inbox: Inbox, agents: number, interval: number): Promise<void> {
+  const open = async (): Promise<IncidentList['incidents']> =>
+    (await read<IncidentList>(server, 'incidents?status=open&kind=agents')).incidents;
+  const count = async (states: State[]): Promise<number> => {
+    const { counts } = await read<AgentList>(server, LIST);
+    return sum(states, (state) => counts[state]);
+  };
+  const listed = async (due: number, states: State[]): Promise<string> =>
+    `all listed ${late(await lateness(due, async () => (await count(states)) === agents))} after it was due`;
+
+  /** An outage pages from its first agent on, and is whole with its last. */
+  async function goDown(
+    work: string,
+    { first, last }: Round,
+    after: number,
+    states: [State, ...State[]],
+  ): Promise<void> {
+    const isListed = await listed(last + after, states);
+    const paging = await count([states[0]]);
+    const gathered = await lateness(last + after, async () => sum(await open(), ({ size }) => size) >= paging);
+    const pagesOf = (): Inbox => inbox.filter(({ type, at }) => type === 'incident.opened' && at > first);
+    const incidents = (await open()).length;
+    await lateness(Date.now(), async () => pagesOf().length >= Math.max(1, incidents));
+    const pagedAt = pagesOf()[Math.max(1, incidents) - 1]?.at ?? Number.POSITIVE_INFINITY;
+    const paged = `${pagesOf().length} pages for ${incidents} incidents, the last ${late(pagedAt - first - after - GROUP_WAIT)} after it was due`;
+    row(work, isListed, `all in incidents after ${late(gathered)}`, paged);
+  }
+
+  const start = largeFleet(server, agents, interval);
+  const loads: Result[] = [];
+  let fleet = start();
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await setUpAdmin(page, server);
-    await page.goto('about:blank');
-    await warmUp(server);
-    const devtools = await page.context().newCDPSession(page);
-    for (const isCold of [false, true]) {
-      const [waits, load] = await underLoad(server, { rate: RATE, make: heartbeat }, async () => {
-        const waits: number[] = [];
-        while (waits.length < LOADS) {
-          if (isCold) await devtools.send('Network.clearBrowserCache');
-          await sleep(SECOND);
-          await page.goto(server.url, { waitUntil: 'commit' });
-          const shown = await page.waitForFunction(() => document.querySelector('table tbody tr') && performance.now());
-          waits.push(Number(await shown.jsonValue()));
-          await agentRows(page).first().waitFor();
-          await page.goto('about:blank');
-        }
-        return waits;
-      });
-      const work = `the Fleet page in Chromium, ${isCold ? 'empty' : 'warm'} cache`;
-      row(work, `median ${whole(median(waits))} ms`, `worst of ${LOADS} ${whole(Math.max(...waits))} ms`, beside(load));
-    }
-  } finally {
-    await browser.close();
-  }
-}
-
-/** Every agent falls silent. Returns the seconds from the last deadline until all are listed and in one incident. */
-async function failAll(server: Rollcall): Promise<number> {
-  let lastBeat = 0;
-  await sendBatches(server, AGENTS, () => {
-    lastBeat = Date.now();
-    return { ...heartbeat(), interval_ms: SHORT_INTERVAL };
-  });
-  const deadline = lastBeat + 3 * SHORT_INTERVAL;
-  await sleep(deadline - Date.now());
-  while (Date.now() < deadline + 60 * SECOND) {
-    const { counts } = await read<AgentList>(server, 'agents?limit=1');
-    const { incidents } = await read<IncidentList>(server, 'incidents?status=open&kind=agents');
-    if (counts.silent === AGENTS && incidents[0]?.size === AGENTS) return (Date.now() - deadline) / SECOND;
-    await sleep(250);
-  }
-  throw new Error(`After a minute the agents were not all in one incident:\n${server.output()}`);
-}
-
-export async function benchFleet(postgresUrl: string): Promise<void> {
-  await withServer(await createDatabase(postgresUrl), async (server) => {
-    await benchPage(server);
-    for (const path of FLEET_READS) {
-      const [busy] = await underLoad(server, { rate: RATE, make: heartbeat }, () => p95Of(server, path));
-      row(
-        `GET ${path}`,
-        `p95 ${whole(await p95Of(server, path))} ms`,
-        `${whole(busy)} ms beside ${whole(RATE)} events a second`,
-      );
-    }
-    // A pool's members would be away, and page nobody.
-    await defineGroups(server, [{}]);
-    const [seconds, load] = await underLoad(server, { rate: RATE, make: workerEvent }, () => failAll(server));
     row(
-      'all agents fall silent',
-      `listed, in one incident, ${seconds.toFixed(1)} s after the last deadline`,
-      beside(load),
+      `${whole(agents)} agents join, at ${interval / SECOND} s`,
+      await listed((await fleet.say(WELL)).last, ['online']),
     );
+    await benchViews(server, 'all are online', 3 * interval);
+
+    await goDown('all fail', await fleet.say(REFUSED), STUCK_INTERVALS * interval, ['stuck']);
+    await benchViews(server, 'all are down', 2 * interval);
+
+    const { last } = await fleet.say(WELL);
+    const isBack = await listed(last, ['online']);
+    const countOf = (type: string): number => inbox.filter((message) => message.type === type).length;
+    const isOver = async (): Promise<boolean> => countOf('incident.resolved') >= countOf('incident.opened');
+    row('all return', isBack, `told of it ${late(await lateness(last + RECOVERED_AFTER, isOver))} after it was due`);
+
+    const silenced = await fleet.stop();
+    loads.push(silenced);
+    // A pool's members are away.
+    await goDown('all go silent', silenced, OVERDUE_INTERVALS * interval, ['silent', 'away']);
+
+    fleet = start();
+    row('all return from silence', await listed((await fleet.say(WELL)).last, ['online']));
+  } finally {
+    loads.push(await fleet.stop());
+  }
+  row(
+    `ingest of ${whole((agents * SECOND) / interval)} heartbeats a second, in batches`,
+    ...loads.map(
+      ({ perSecond, p99 }, n) =>
+        `${n ? 'after' : 'before'} the silence ${whole(perSecond)} a second, p99 ${whole(p99)} ms`,
+    ),
+  );
+}
+
+/** At 10 minutes, 100,000 agents at 30 s. Fewer minutes shrink both, which keeps the rate of heartbeats. */
+export async function benchFleet(postgresUrl: string, { minutes }: { minutes: number }): Promise<void> {
+  const scale = Math.min(minutes, 10);
+  const inbox: Inbox = [];
+  const channel = await serve(({ body }) => {
+    inbox.push({ type: (JSON.parse(body) as { type: string }).type, at: Date.now() });
+    return { status: 204 };
   });
+  async function measure(server: Rollcall): Promise<void> {
+    const response = await fetch(`${server.url}/api/v1/channels`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${ADMIN_KEY}` },
+      body: JSON.stringify({ kind: 'webhook', url: channel.origin, group_wait_s: GROUP_WAIT / SECOND }),
+    });
+    if (!response.ok) throw new Error(`The channel could not be saved: ${await response.text()}`);
+    const megabytes: number[] = [];
+    const sampling = setInterval(() => megabytes.push(residentMegabytes(server)), SECOND);
+    await run(server, inbox, scale * 10_000, scale * 3 * SECOND).finally(() => clearInterval(sampling));
+    row('server memory through all of this', `at most ${whole(Math.max(...megabytes))} MB`);
+  }
+  const env = { ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' };
+  await withServer(await createDatabase(postgresUrl), measure, { env }).finally(() => channel.close());
 }

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { describeFailure, temporaryErrorOf } from '@/db/errors';
 import { describePlace, isShared, openDatabase, openReadReplica } from '@/db/open';
 import { dbFor } from '@/db/workloads';
@@ -107,6 +108,8 @@ async function runDemo(runtime: Runtime, onStop: OnStop): Promise<void> {
 
 /** Serves until SIGINT or SIGTERM, then finishes the writes under way. */
 export async function serve(settings: Settings, mode: Mode): Promise<void> {
+  // By default, on a machine with memory to spare, V8 lets the heap reach four times what is in use.
+  setFlagsFromString('--heap-growing-percent=150');
   const steps: (() => Promise<void>)[] = [];
   const onStop: OnStop = (step) => void steps.unshift(step);
   let releaseConsole: (() => void) | undefined;

@@ -39,13 +39,18 @@ export async function keepShort(db: Db, agents: SQL, pools: readonly StoredGroup
   const { gaps } = await readObservedBack(db, Math.max(...pools.map(graceOf)), now);
   const graces = pools.map((pool) => ({ pool, from: observedBefore(gaps, now, graceOf(pool)) }));
   const hasLeft = sql`(crashed or lifecycle = 'stopped')`;
+  // The row of one that has gone away no longer tells whether it was failing before.
+  const wasOnline = sql`case when greatest(since, release_since) <= grace_from and no_progress_ms < stall_ms and state <> 'retired'
+      and grace_from < case when ${hasLeft} then last_signal_at when down_since > last_signal_at then due_at else down_since end
+    then not (silence_noted or crashed) or coalesce((
+      select ended_at is not null and ended_at <= since from outages where agent = agents.id and started_at <= grace_from
+      order by started_at desc limit 1), true) end`;
   const found = await rows(
     db,
     partRow,
     sql`select pool_id, workspace_id, count(*) filter (where state = 'online') as online,
           count(*) filter (where stuck_at is null and not crashed and (state = 'unknown' or (state = 'away' and refused))) as unheard,
-          count(*) filter (where since <= grace_from and no_progress_ms < stall_ms and state <> 'retired' and grace_from < case
-            when ${hasLeft} then least(last_signal_at, down_since) when down_since > last_signal_at then due_at else down_since end) as at_least,
+          count(*) filter (where ${wasOnline}) as at_least,
           count(*) filter (where case when stuck_at is not null then down_since > grace_from when ${hasLeft} then last_signal_at > grace_from
             else due_at >= grace_from or state = 'unknown' end) as at_most,
           min(first_signal_at) as first_at

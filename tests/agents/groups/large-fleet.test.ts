@@ -1,11 +1,18 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
+import { z } from 'zod';
+import { row, rows } from '@/db/sql';
+import { readGroups } from '@/lib/agents/group-rules/group-rows';
 import { MOVE_BATCH } from '@/lib/agents/groups/move-agents';
+import { agentsAt } from '@/lib/agents/liveness/agent-view';
+import { countOnline } from '@/lib/agents/liveness/count-online';
 import { SWEPT_A_SECOND } from '@/lib/agents/liveness/note-silences';
 import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
 import { offlineQuery, readOffline } from '@/lib/analysis/recovery/read-offline';
+import { chunks } from '@/lib/core/collections';
+import { createRandom } from '@/lib/server/demo/random';
 import { describeDb } from '@/tests/support/databases';
-import { at, beat, type Fleet, openFleet, reconnect } from '@/tests/support/fleet';
+import { at, beat, beats, type Fleet, openFleet, reconnect, refused } from '@/tests/support/fleet';
 
 /** Rows that take up room, and that no read shows. */
 const pad = ({ db, env }: Fleet, count: number) =>
@@ -80,6 +87,55 @@ describeDb('reading a large fleet', (context) => {
       ['new', at(1)],
       ['known', at(-58)],
     ]);
+  });
+
+  test('no index takes a plain heartbeat off its page', async () => {
+    const fleet = await openFleet(context.db);
+    await fleet.send([beat(-60), beat(-30)]);
+    const read = async () => row(fleet.db, z.looseObject({}), sql`select * from agents where env = ${fleet.env}`);
+    const before = await read();
+    await fleet.send(beat(0, { no_progress_ms: 5 }));
+    const after = await read();
+    const changed = Object.keys(after).filter((column) => after[column] !== before[column]);
+    expect(changed).toContain('due_observed');
+    const indexes = await rows(
+      fleet.db,
+      z.object({ indexdef: z.string() }),
+      sql`select indexdef from pg_indexes where tablename = 'agents'`,
+    );
+    expect(
+      changed.filter((column) => indexes.some(({ indexdef }) => new RegExp(`\\b${column}\\b`).test(indexdef))),
+    ).toEqual([]);
+  });
+
+  test('a pool is short exactly when its members’ history says so', async () => {
+    const fleet = await openFleet(context.db);
+    const random = createRandom(7);
+    const names = Array.from({ length: 30 }, (_, n) => `pool${n}`);
+    const endings = [{}, { stopping: true }, { stopping: true, exit_code: 1 }, { no_progress_ms: 700_000 }];
+    const events = names.flatMap((workspace_id) =>
+      ['a', 'b', 'c'].flatMap((agent_id) => {
+        const [from, own] = [random.pick([-900, -900, -420, -210]), { workspace_id, agent_id }];
+        const to = Math.max(from, random.pick([-600, -420, -360, -330, -270, -120, 0]));
+        const ending = random.chance(0.4)
+          ? beats(to + 30, random.pick([0, -100]), { ...own, ...refused })
+          : [beat(to + 1, { ...own, ...random.pick(endings) })];
+        const again = random.chance(0.3) ? beats(-60, 0, { ...own, ...refused, instance_id: 'b' }) : [];
+        return [...beats(from, to, own), ...ending, ...(to < -200 ? again : [])];
+      }),
+    );
+    for (const name of names) await fleet.group({ match: { workspace_id: name }, min_online: 2 }, name);
+    await fleet.observeUntil(5);
+    for (const batch of chunks(events, 1000)) await fleet.send(batch);
+    const agents = await agentsAt(fleet.db, fleet.now());
+    const expected: string[] = [];
+    for (const { id, name } of await readGroups(fleet.db, sql`env = ${fleet.env}`)) {
+      const [{ most }] = await countOnline(fleet.db, agents, id, [fleet.now() - 300_000, fleet.now()]);
+      if (most < 2) expected.push(name);
+    }
+    expect(expected.length).toBeGreaterThan(5);
+    expect(expected.length).toBeLessThan(25);
+    expect((await fleet.agents()).short_pools).toEqual(expected);
   });
 
   test('the list and the chart take a label whole, whatever it holds', async () => {

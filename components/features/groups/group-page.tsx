@@ -20,7 +20,7 @@ import { Runs } from './runs';
 export function GroupPage(): ReactNode {
   const name = useSearchParams().get('name') ?? '';
   // The list, so that a group that someone deletes is seen to be gone, and does not stay as it last was.
-  const query = useApi<GroupList>('/api/v1/groups');
+  const query = useApi<GroupList>('/api/v1/groups', { group: name || null }, { keepPrevious: false });
   const stale = useFleetStatus().freshness.warning !== null;
   const group = query.data?.groups.find((one) => one.name === name);
   if (!group) {

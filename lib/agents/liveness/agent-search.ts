@@ -37,6 +37,10 @@ const labelsText = (publicOnly = false): SQL =>
   sql`(select string_agg(concat(key, '=', value, chr(10), key, ' ', value), chr(10)) from json_each_text(labels::json)
     where ${publicOnly ? isPublicLabel(sql`key`, sql`value`) : sql`true`})`;
 
+/** As `contains`. Lowering only ASCII letters is much quicker, and enough for a term that has no others. */
+const holds = (text: SQL, term: string): SQL | undefined =>
+  /^[ -~]+$/.test(term) ? sql`strpos(lower(${text} collate "C"), ${term.toLowerCase()}) > 0` : contains(text, term);
+
 /** The longest word of a term, as JSON spells it. Labels that lack it need not be parsed. */
 const wordInJson = (term: string): string =>
   JSON.stringify(term.split(/[= \n]/).reduce((longest, word) => (word.length > longest.length ? word : longest))).slice(
@@ -45,21 +49,25 @@ const wordInJson = (term: string): string =>
   );
 
 /** A condition on a row of `agentsAt`: its names, labels, cause, state or flags hold the text, as pages or the API spell them. */
-export function matchesAgent({ q, publicOnly }: Search, now: number): SQL {
+export function matchesAgent(env: string, { q, publicOnly }: Search, now: number): SQL {
   const reason = publicOnly ? publicReason(sql`last_reason`) : sql`last_reason`;
-  const cause = ofOpenOutage(sql`concat_ws(chr(10), 'HTTP ' || last_http_status, ${reason})`);
+  const cause = sql`concat_ws(chr(10), 'HTTP ' || last_http_status, ${reason})`;
+  // Asked once, it spares a look-up for each agent that is down.
+  const isSomeCause = (term: string): SQL => sql`exists (select from (
+    select distinct last_http_status, last_reason from outages where env = ${env} and ended_at is null offset 0) causes
+    where ${contains(cause, term)})`;
   const namesNoCause = sql`${ofOpenOutage(sql`coalesce(last_reason, last_http_status::text)`)} is null`;
   return all(
     ...termsOf(q).map((term) => {
       const fits = (...names: string[]): boolean => names.some((name) => includesTerm(name, term));
       const states = STATES.filter((state) => fits(state, STATE_TRAITS[state].name));
       return anyOf([
-        contains(sql`concat_ws(' ', agent_id, workspace_id, host, release, service, group_name, owner)`, term),
+        holds(sql`concat_ws(' ', agent_id, workspace_id, host, release, service, group_name, owner)`, term),
         states.length > 0 && sql`state = any(${array(states, 'text')})`,
         ...FLAGS.filter((flag) => fits(flag, FLAG_NAMES[flag])).map((flag) => hasFlag(flag, now)),
-        contains(cause, term),
+        sql`case when stuck_at is not null and ${isSomeCause(term)} then ${contains(ofOpenOutage(cause), term)} end`,
         fits(SILENT_CAUSE) && sql`state = 'silent' and ${namesNoCause}`,
-        all(contains(sql`labels`, wordInJson(term)), contains(labelsText(publicOnly), term)),
+        all(holds(sql`labels`, wordInJson(term)), contains(labelsText(publicOnly), term)),
       ]);
     }),
   );

@@ -18,9 +18,11 @@ export async function countMembers(db: Db, agents: SQL, condition: SQL): Promise
   const found = await rows(
     db,
     countRow,
-    sql`select group_id, state, count(*), count(*) filter (where healthy = 0) as doubtful,
-          bool_or(rules_digest <> coalesce(group_digest, 0)) as behind
-        from ${agents} where ${condition} group by 1, 2`,
+    // The offset hides the fleet's size from the planner, which would sort where a small hash table will do.
+    sql`select nullif(part, 0) as group_id, state, count(*), count(*) filter (where healthy = 0) as doubtful, bool_or(behind) as behind
+        from (select coalesce(group_id, 0) as part, state, healthy, rules_digest <> coalesce(group_digest, 0) as behind
+              from ${agents} where ${condition} offset 0) members
+        group by part, state`,
   );
   return groupBy(found, ({ group_id }) => group_id);
 }

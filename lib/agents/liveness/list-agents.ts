@@ -58,7 +58,7 @@ export async function matchAgents(
     equals(sql`host`, query.host),
     query.incident ? sql`id in (select agent from members where incident = ${query.incident})` : undefined,
     query.flag && hasFlag(query.flag, now),
-    matchesAgent(query, now),
+    matchesAgent(env, query, now),
   );
   const steps = query.next_step && (await readNextSteps(db, filtered, now));
   const ids = steps?.flatMap(({ step, ids }) => (query.next_step?.includes(step) ? ids : []));

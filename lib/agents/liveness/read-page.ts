@@ -57,6 +57,7 @@ export async function readPage(
     'bigint',
   )})`;
   const isAhead = all(cursor && isAfter(cursor));
+  // The offset has each rank worked out once. A tier is a state, in doubt or not.
   const judged = (condition: SQL): SQL => sql`(
     select *, rank >> ${RANK_TIME_BITS} as tier from (
       select id, id >> ${BLOCK_BITS} as block, coalesce(group_id, 0) as part, flags, rank from ${agents} where ${condition} offset 0) ranked) judged`;

@@ -1,5 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
+import { groupMoves } from '@/db/schema/groups';
 import { all, array, type Columns, type Db, rows, unnest } from '@/db/sql';
 import { readGroups, type StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { groupBy, sum } from '@/lib/core/collections';
@@ -61,12 +62,15 @@ export async function keepShort(db: Db, agents: SQL, pools: readonly StoredGroup
         )}) group by 1, 2`,
   );
   const partsOf = groupBy(found, ({ pool_id }) => pool_id);
+  const moving = (await db.select().from(groupMoves)).map(({ groupId }) => groupId);
   const short: ShortPool[] = [];
   for (const { pool, from } of graces) {
     const parts = partsOf.get(pool.id) ?? [];
     const count = (name: 'online' | 'unheard' | 'at_least' | 'at_most'): number => sum(parts, (part) => part[name]);
     const needed = pool.definition.min_online ?? 0;
     if (count('online') + count('unheard') >= needed) continue;
+    // Its members are still joining it.
+    if (moving.includes(pool.id)) continue;
     // A pool that has only just begun has its grace to fill up.
     if (parts.reduce((first, { first_at }) => Math.min(first, first_at ?? now), pool.createdAt) > from) continue;
     // Only where the two bounds disagree is the members' history read.

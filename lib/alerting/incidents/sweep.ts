@@ -31,7 +31,7 @@ export async function readWork(db: Db, now: number): Promise<Work> {
           s.mutes is distinct from d.mutes as remutes,
           coalesce(least((select min(due_at) from agent_checks), (select min(settle_at) from incidents)) <= ${now}, false) as checks
         from (select concat(${digest(sql`concat(id, definition, run_due_at)`, sql`groups left join ${due} using (id)`)},
-                (select unobserved_ms from observation)) as rules,
+                (select unobserved_ms from observation), exists (select from group_moves)) as rules,
               ${digest(sql`id::text`, sql`mutes where starts_at <= ${now} and ends_at > ${now}`)} as mutes offset 0) d
         left join sweep s on true`,
   );

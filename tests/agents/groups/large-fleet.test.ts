@@ -45,6 +45,17 @@ describeDb('moving a large fleet', (context) => {
     expect((await fleet.agents()).counts).toMatchObject({ away: 2 });
     expect(await fleet.outages()).toEqual([]);
   });
+
+  test('a new pool is not short for the members that have yet to join it', async () => {
+    const fleet = await openFleet(context.db);
+    await fleet.send(beats(-600, 0, { agent_id: 'first' }));
+    await pad(fleet, MOVE_BATCH);
+    await fleet.send(beats(-600, 0, { agent_id: 'last' }));
+    expect(await fleet.group({ min_online: 2 })).toMatchObject({ status: 'ok', counts: { online: 1 } });
+    await fleet.group({ min_online: 3 });
+    await fleet.applyGroups();
+    expect(await fleet.groups()).toMatchObject([{ status: 'short', counts: { online: 2 } }]);
+  });
 });
 
 describeDb('reading a large fleet', (context) => {

@@ -1,9 +1,13 @@
 import { drizzle } from 'drizzle-orm/postgres-js';
 import postgres from 'postgres';
+import { poolerSocket } from './pooler-socket';
 import type { Db } from './sql';
 
 export type Session = Partial<postgres.ConnectionParameters>;
-export type PoolOptions = postgres.Options<Record<string, postgres.PostgresType>>;
+export interface PoolOptions extends postgres.Options<Record<string, postgres.PostgresType>> {
+  /** Whether it is known that no pooler is in between. */
+  isDirect?: boolean;
+}
 
 export interface Address {
   host: string;
@@ -52,12 +56,13 @@ const unconfirmed = (): Error =>
   Object.assign(new Error('The synchronous standby did not confirm a commit.'), { code: 'UNCONFIRMED' });
 
 /** `address` picks one of the hosts of `url`. */
-export function createPool(url: string, options: PoolOptions, address?: Address): Pool {
+export function createPool(url: string, { isDirect, ...options }: PoolOptions, address?: Address): Pool {
   let cancelledWaits = 0;
   function connect(to?: Address): postgres.Sql {
     const opened = postgres(url, {
       ...DEFAULTS,
       ...options,
+      socket: isDirect ? undefined : poolerSocket,
       ...(to && { host: [to.host], port: [to.port] }),
       connection: { application_name: 'rollcall', ...options.connection },
       onnotice: ({ routine }) => {
@@ -98,8 +103,11 @@ export function createPool(url: string, options: PoolOptions, address?: Address)
     return {
       options: client.options,
       unsafe(text: string, values: unknown[] = []): unknown {
+        signal?.throwIfAborted();
         // The pool's own `prepare` has the last word.
-        const query = (tx ?? client).unsafe(text, values.map(typed) as never[], { prepare: true }).signal(signal);
+        const query = (tx ?? client).unsafe(text, values.map(typed) as never[], { prepare: true });
+        // Some versions of PgBouncer crash under many cancel requests, so there the statement under way may finish.
+        if (isDirect) query.signal(signal);
         const result = confirmed(query);
         const asArrays = (): unknown => {
           query.values();

@@ -82,7 +82,7 @@ async function open(url: string, use: (server: Server) => Promise<Database>): Pr
 }
 
 function optionsOf(workload: Workload, { session, isDirect }: Greeting): PoolOptions {
-  const options = { ...TIME_LIMIT, max: CONNECTIONS[workload], connection: session };
+  const options = { ...TIME_LIMIT, max: CONNECTIONS[workload], connection: session, isDirect };
   if (workload !== 'ingest') return options;
   // Many keys are looked up each second, and each look-up is short.
   const pipelined = { ...options, max_pipeline: 100 };

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import postgres from 'postgres';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { HOUR, SECOND } from '@/lib/core/time';
 import { cookieOf, PASSWORD, tokenOf } from '../access/auth/harness';
@@ -9,9 +8,6 @@ import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../support/
 import { hasPgBouncer, startPgBouncer } from './pgbouncer';
 import { create, createKey, health, PATIENTLY, post } from './requests';
 import { startTraffic } from './traffic';
-
-/** A statement ends by itself after 8 s. */
-const BEFORE_ITS_TIMEOUT_MS = 6 * SECOND;
 
 describe.skipIf(!process.env.CI && !(inject('postgresUrl') && hasPgBouncer))('two replicas behind PgBouncer', () => {
   let pooler: Awaited<ReturnType<typeof startPgBouncer>>;
@@ -102,20 +98,6 @@ describe.skipIf(!process.env.CI && !(inject('postgresUrl') && hasPgBouncer))('tw
     // The stated time, on the clock of processes that the test cannot move. A slow machine only waits longer.
     await sleep(SECOND);
     expect(await sendToBoth()).toEqual([401, 401]);
-  });
-
-  it('cancel a read whose caller has gone', async () => {
-    const holder = postgres(pooler.url, { max: 1, prepare: false });
-    onTestFinished(() => holder.end());
-    await holder.unsafe('begin; lock table audit_log');
-    const waiting = async () =>
-      (await holder.unsafe(`select from pg_locks where relation = 'audit_log'::regclass and not granted`)).length;
-    const leaving = new AbortController();
-    const headers = { authorization: `Bearer ${ADMIN_KEY}` };
-    fetch(`${replicas[0].url}/api/v1/audit`, { headers, signal: leaving.signal }).catch(() => {});
-    await vi.waitFor(async () => expect(await waiting()).toBe(1), PATIENTLY);
-    leaving.abort();
-    await vi.waitFor(async () => expect(await waiting()).toBe(0), { timeout: BEFORE_ITS_TIMEOUT_MS });
   });
 
   it('share the agents, tell of a silent one once, and carry on when one is killed', async () => {

@@ -95,12 +95,7 @@ describe('configuration as code', () => {
   test('a field that is left out goes back to its default, and a secret changes only with its variable', async () => {
     const shorter = FILE.replace(/ {4}owners.*\n.*\n/, '');
     const output = await apply(shorter, { env: { PAGER: '' } });
-    for (const line of [
-      'owners: ["search"] -> none',
-      'group_wait_s: 5 -> 30',
-      'PAGER is not set',
-      'Made 1 change.',
-    ])
+    for (const line of ['owners: ["search"] -> none', 'group_wait_s: 5 -> 30', 'PAGER is not set', 'Made 1 change.'])
       expect(output).toContain(line);
     expect(await secrets('routing_key')).toEqual([PAGER]);
     expect(await apply(shorter, { env: { PAGER: `${OTHER}\n` } })).toContain('routing_key: (secret) -> (secret)');

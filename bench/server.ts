@@ -30,11 +30,11 @@ export async function withServer<Value>(
 const KINDS = [{}, { min_online: 1, grace_s: 86_400 }, { stall_after_s: 900 }, { schedule: { cron: '0 0 1 1 *' } }];
 
 /** A group for each workspace. */
-async function defineGroups({ port }: Address): Promise<void> {
+export async function defineGroups({ port }: Address, kinds: object[] = KINDS): Promise<void> {
   const headers = { authorization: `Bearer ${ADMIN_KEY}`, 'content-type': 'application/json' };
   for (let n = 0; n < WORKSPACES; n++) {
     const match = { workspace_id: `ws-${n}`, agent_id: 'agent-*' };
-    const body = JSON.stringify({ match, owner: `team-${n % 10}`, ...KINDS[n % KINDS.length] });
+    const body = JSON.stringify({ match, owner: `team-${n % 10}`, ...kinds[n % kinds.length] });
     const response = await fetch(`http://127.0.0.1:${port}/api/v1/groups/group-${n}`, { method: 'PUT', headers, body });
     if (!response.ok) throw new Error(`A group could not be saved: ${await response.text()}`);
   }

@@ -127,6 +127,7 @@ export const ROUTES = {
   'GET /api/v1/recovery': ['read'],
   'GET /api/v1/recovery/curve': ['read'],
   'GET /api/v1/review': ['read'],
+  'GET /api/v1/review/incidents': ['read'],
   'GET /api/v1/releases': ['read'],
   'GET /api/v1/releases/compare': ['read', () => ({ query: { a: '1.0', b: '1.1', no_service: 'true' } })],
   'GET /api/v1/releases/gate': ['read', () => ({ query: { service: 'calm', release: '1.1' } })],

@@ -4,8 +4,6 @@ import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { FilterChips } from '@/components/shared/filters/filter-chip';
 import { FilteredPage } from '@/components/shared/filters/filtered-page';
-import { GroupChips } from '@/components/shared/filters/group-chips';
-import { ServiceChip } from '@/components/shared/filters/service-chip';
 import { useRangeApi } from '@/components/shared/filters/use-range-api';
 import { useView } from '@/components/shared/filters/use-view';
 import { Pager, usePages } from '@/components/shared/lists/pager';
@@ -20,7 +18,7 @@ import { causeName, formatLost } from '@/lib/analysis/availability/wording';
 import { SECOND } from '@/lib/core/time';
 import { CatchingUp } from './catching-up';
 import { Lost } from './figures';
-import { SCOPE_RULES } from './scope';
+import { SCOPE_RULES, ScopeChips } from './scope';
 
 const RULES = {
   ...SCOPE_RULES,
@@ -44,12 +42,9 @@ export function DowntimePage(): ReactNode {
   );
   const controls = (
     <>
-      <GroupChips filters={filters} set={set} />
-      <ServiceChip filters={filters} set={set} />
+      <ScopeChips view={view} />
       <FilterChips
         chips={{
-          no_owner: ['Owner', 'None'],
-          agent_id: ['Agent'],
           cause: ['Cause', causeName(filters.cause ?? '')],
           no_release: ['Release', 'None named'],
           incident: ['Incident', `#${filters.incident}`],

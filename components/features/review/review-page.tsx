@@ -19,12 +19,13 @@ import { CopyButton } from '@/components/ui/copy-button';
 import { PageHeader } from '@/components/ui/page-header';
 import { Reading } from '@/components/ui/reading';
 import { Empty } from '@/components/ui/states';
-import type { Review } from '@/lib/analysis/availability/replies';
+import type { ReviewReply } from '@/lib/alerting/review/replies';
 import { ROW_KINDS } from '@/lib/analysis/availability/vocabulary';
 import { iso, SECOND } from '@/lib/core/time';
 import { CatchingUp } from './catching-up';
 import { parsePeriod, periodAt, periodName, periodParams, shift } from './period';
 import { PeriodPicker } from './period-picker';
+import { Response } from './response';
 import { RowsTable } from './rows-table';
 import { SCOPE_RULES } from './scope';
 import { Spent } from './spent';
@@ -44,7 +45,7 @@ export function ReviewPage(): ReactNode {
     ...view.problems,
     ...(parsed.problem ? [{ message: parsed.problem, fix: { week: null, month: null } }] : []),
   ];
-  const query = useApi<Review>(
+  const query = useApi<ReviewReply>(
     '/api/v1/review',
     { ...scope, by, from: iso(period.from), to: iso(period.to), tz: zone },
     { enabled: problems.length === 0, everyMs: 30 * SECOND },
@@ -93,7 +94,7 @@ export function ReviewPage(): ReactNode {
           {(review) => (
             <div data-stale={review.catching_up} className="grid grid-cols-1 gap-4">
               {review.catching_up && <CatchingUp />}
-              {review.totals.expected_ms + review.totals.runs.n === 0 ? (
+              {review.totals.expected_ms + review.totals.runs.n + review.response.owners.length === 0 ? (
                 <Card>
                   <Empty
                     icon={CalendarOff}
@@ -119,6 +120,7 @@ export function ReviewPage(): ReactNode {
                     onBy={(chosen) => set({ by: chosen === 'group' ? null : chosen })}
                   />
                   {review.totals.down_ms > 0 && <Spent review={review} />}
+                  <Response review={review} unit={period.unit} />
                   <RecoveryCurves
                     view={view}
                     range={{ from: period.from, to: period.to }}

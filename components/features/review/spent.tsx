@@ -16,6 +16,7 @@ interface Ranking {
 
 const RANKINGS: Ranking[] = [
   { key: 'causes', column: 'Cause' },
+  { key: 'incidents', column: 'Incident', none: 'In no incident' },
   { key: 'releases', column: 'Release', none: 'No release named' },
   { key: 'agents', column: 'Agent' },
 ];
@@ -26,9 +27,16 @@ function nameOf({ key, none = 'All agents' }: Ranking, { name, rest }: RankedRow
 }
 
 function Name({ ranking, row }: { ranking: Ranking; row: RankedRow }): ReactNode {
-  const { workspace_id, agent_id } = row.filter;
+  const { incident, workspace_id, agent_id } = row.filter;
   const name = nameOf(ranking, row);
   if (row.name === null) return <span className="text-muted">{name}</span>;
+  if (incident !== undefined) {
+    return (
+      <EnvLink href="/incident" params={{ id: incident }} className="hover:underline">
+        <span className="text-muted">#{incident}</span> {name}
+      </EnvLink>
+    );
+  }
   if (ranking.key !== 'agents') return name;
   return (
     <EnvLink href="/agent" params={{ workspace_id, agent_id }} className="hover:underline">
@@ -93,7 +101,7 @@ export function Spent({ review }: { review: Review }): ReactNode {
       description="The same time lost, split in several ways. Each list adds up to the total."
     >
       <div className="grid grid-cols-1 gap-px bg-line *:bg-surface lg:grid-cols-2">
-        {RANKINGS.slice(0, isPool ? 1 : undefined).map((ranking) => (
+        {RANKINGS.slice(0, isPool ? 2 : undefined).map((ranking) => (
           <RankingTable key={ranking.key} ranking={ranking} review={review} />
         ))}
       </div>

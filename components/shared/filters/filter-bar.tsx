@@ -12,6 +12,8 @@ interface FilterBarProps {
   view: View;
   /** The filter that says what the page is about, which is never cleared with the rest. */
   subject?: string;
+  /** For a page whose rows have no release. */
+  hidesRelease?: boolean;
   children?: ReactNode;
 }
 
@@ -29,7 +31,7 @@ export function ZonePicker({ view: { zone, carried, set } }: { view: View }): Re
 }
 
 /** Range, zone, workspace and release, then the page's own controls. */
-export function FilterBar({ view, subject, children }: FilterBarProps): ReactNode {
+export function FilterBar({ view, subject, hidesRelease, children }: FilterBarProps): ReactNode {
   const { range, zone, filters, set } = view;
   const inUse = Object.entries(filters).filter(([name, value]) => value !== null && name !== subject);
   return (
@@ -37,7 +39,9 @@ export function FilterBar({ view, subject, children }: FilterBarProps): ReactNod
       <RangePicker range={range} zone={zone} onChange={(chosen) => set(rangeParams(chosen))} />
       <ZonePicker view={view} />
       <FacetPicker facet="workspaces" value={filters.workspace_id} onChange={(workspace_id) => set({ workspace_id })} />
-      <FacetPicker facet="releases" value={filters.release} onChange={(release) => set({ release })} />
+      {!hidesRelease && (
+        <FacetPicker facet="releases" value={filters.release} onChange={(release) => set({ release })} />
+      )}
       {children}
       {inUse.length > 0 && (
         <Button

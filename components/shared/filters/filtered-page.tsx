@@ -25,6 +25,7 @@ interface FilteredPageProps {
   /** The page's own filters. */
   subject?: ComponentProps<typeof FilterBar>['subject'];
   controls?: ReactNode;
+  hidesRelease?: boolean;
   children: ReactNode;
 }
 
@@ -37,6 +38,7 @@ export function FilteredPage({
   actions,
   subject,
   controls,
+  hidesRelease,
   children,
 }: FilteredPageProps): ReactNode {
   function pinned(): Span & { tz: string } {
@@ -64,7 +66,7 @@ export function FilteredPage({
   return (
     <div className="grid grid-cols-1 gap-4">
       <PageHeader title={title} description={description} actions={sound && sharing} />
-      <FilterBar view={view} subject={subject}>
+      <FilterBar view={view} subject={subject} hidesRelease={hidesRelease}>
         {controls}
       </FilterBar>
       {sound ? children : <BadLink view={view} />}

@@ -1,12 +1,12 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, array, type Db, equals, row, rows } from '@/db/sql';
+import { all, array, type Db, equals, row, rows, unnest } from '@/db/sql';
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { name, paging, range, resolveRange } from '@/lib/core/api/queries';
-import { sum } from '@/lib/core/collections';
 import { FOR_EVER, iso, type Range } from '@/lib/core/time';
 import { downSpans } from './down-time';
+import { incidentParts, rankIncidents } from './incident-time';
 import { type Ledger, poolOf, spanFilter, withLedger } from './ledger';
 import { observedInBoth, readPoolTime } from './pool-time';
 import { rankAgents, rankBy } from './rankings';
@@ -20,6 +20,14 @@ export const downtimeQuery = z.object({
   cause: name.optional(),
   release: name.optional(),
   no_release: z.stringbool().optional().describe('In place of `release`: only agents that named none.'),
+  incident: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(2 ** 31 - 1)
+    .optional()
+    .describe('Only the time in this incident.'),
+  no_incident: z.stringbool().optional().describe('In place of `incident`: only the time that is in none.'),
   rest_of: z.enum(RANKINGS).optional().describe('Leave out what this ranking of the review names.'),
 });
 type Query = z.infer<typeof downtimeQuery>;
@@ -27,15 +35,9 @@ type Query = z.infer<typeof downtimeQuery>;
 const spanRow = downtime.extend({ agent: z.number(), started_at: z.number(), ended_at: z.number() });
 const totalRow = z.object({ down_ms: z.number() });
 
-interface Found {
-  down_ms: number;
-  /** From the cursor on, and at least one more than a page if there are so many. */
-  spans: z.infer<typeof spanRow>[];
-}
-
 async function isUnranked(ledger: Ledger, query: Query, range: Range): Promise<SQL | undefined> {
   const { rest_of } = query;
-  if (rest_of === undefined) return undefined;
+  if (rest_of === undefined || rest_of === 'incident') return undefined;
   if (rest_of === 'agent') {
     const ids = (await rankAgents(ledger, query, range)).map(({ id }) => id);
     return sql`agent <> all(${array(ids, 'int')})`;
@@ -44,58 +46,59 @@ async function isUnranked(ledger: Ledger, query: Query, range: Range): Promise<S
   return sql`${sql.identifier(rest_of)} <> all(${array(names, 'text')})`;
 }
 
-async function findSpans(ledger: Ledger, query: Query, range: Range, cursor: number[] | undefined): Promise<Found> {
+/** Cuts a table of spans down to their time in the incidents that are asked for, or in none. */
+async function inIncidents(ledger: Ledger, query: Query, range: Range, down: SQL): Promise<SQL> {
+  const { incident, no_incident, rest_of } = query;
+  if (incident === undefined && !no_incident && rest_of !== 'incident') return down;
+  const ranked = rest_of === 'incident' ? (await rankIncidents(ledger, query, range)).top.map(({ id }) => id) : [];
+  const parts = sql`(select agent, started_at, sum(ms) as ms from ${await incidentParts(ledger, query, range, incident)} p
+    where incident <> all(${array(ranked, 'int')}) group by 1, 2)`;
+  const ms = no_incident && incident === undefined ? sql`down_ms - coalesce(ms, 0)` : sql`ms`;
+  return sql`(select agent, workspace_id, kind, cause, release, started_at, ended_at, ${ms} as down_ms
+    from ${down} s left join ${parts} p using (agent, started_at) where ${ms} > 0)`;
+}
+
+async function agentSpans(ledger: Ledger, query: Query, range: Range): Promise<SQL> {
   const matching = all(
     equals(sql`cause`, query.cause),
     equals(sql`release`, query.release ?? (query.no_release ? '' : undefined)),
     await isUnranked(ledger, query, range),
   );
-  const down = downSpans(ledger, query, range, matching);
-  const isLater = cursor && sql`array[started_at, agent] < ${array(cursor, 'bigint')}`;
-  return {
-    ...(await row(ledger.db, totalRow, sql`select coalesce(sum(down_ms), 0) as down_ms from ${down} s`)),
-    spans: await rows(
-      ledger.db,
-      spanRow,
-      sql`select agent, s.workspace_id, agent_id, kind, cause, nullif(s.release, '') as release, started_at, ended_at, s.down_ms
-          from (select * from ${down} s where ${all(isLater)} order by started_at desc, agent desc limit ${query.limit + 1}) s
-          join agents on id = agent order by started_at desc, agent desc`,
-    ),
-  };
+  return downSpans(ledger, query, range, matching);
 }
 
 /** No one agent or release has a pool's own down time, and it has one cause. */
-async function findShortSpans(
-  ledger: Ledger,
-  pool: StoredGroup,
-  { cause = SHORT, release, rest_of }: Query,
-  range: Range,
-  [before = FOR_EVER]: number[] = [],
-): Promise<Found> {
-  if (cause !== SHORT || release !== undefined || rest_of === 'cause') return { down_ms: 0, spans: [] };
-  const spans = (await readPoolTime(ledger, pool, range)).short
-    .map((span): Found['spans'][number] => ({
-      ...{ agent: 0, workspace_id: null, agent_id: null, kind: SHORT, cause, release: null },
-      ...{ started_at: span.from, ended_at: span.to < ledger.now ? span.to : FOR_EVER },
-      down_ms: observedInBoth(ledger, span, range),
-    }))
-    .filter(({ down_ms }) => down_ms > 0)
-    .reverse();
-  return {
-    down_ms: sum(spans, ({ down_ms }) => down_ms),
-    spans: spans.filter(({ started_at }) => started_at < before),
-  };
+async function shortSpans(ledger: Ledger, pool: StoredGroup, query: Query, range: Range): Promise<SQL> {
+  const { cause = SHORT, release, rest_of } = query;
+  const matches = cause === SHORT && release === undefined && rest_of !== 'cause';
+  const short = matches ? (await readPoolTime(ledger, pool, range)).short : [];
+  const times = unnest('short', short, {
+    started_at: ['bigint', ({ from }) => from],
+    ended_at: ['bigint', ({ to }) => (to < ledger.now ? to : FOR_EVER)],
+    down_ms: ['bigint', (span) => observedInBoth(ledger, span, range)],
+  });
+  return sql`(select *, 0 as agent, null::text as workspace_id, ${SHORT}::text as kind, ${SHORT}::text as cause, ''::text as release
+    from ${times} where down_ms > 0)`;
 }
 
 /** The rows behind a `down_ms`, newest first. */
 export function listDowntime(db: Db, env: string, query: Query, now: number): Promise<DowntimeList> {
-  const { from, to } = resolveRange(query, now);
+  const range = resolveRange(query, now);
+  const { from, to } = range;
   const cursor = readCursor(query.cursor, 2);
   return withLedger(db, env, query, now, async (ledger) => {
     const pool = poolOf(ledger.groups, query);
-    const { down_ms, spans } = await (pool
-      ? findShortSpans(ledger, pool, query, { from, to }, cursor)
-      : findSpans(ledger, query, { from, to }, cursor));
+    const matching = await (pool ? shortSpans(ledger, pool, query, range) : agentSpans(ledger, query, range));
+    const down = await inIncidents(ledger, query, range, matching);
+    const isLater = cursor && sql`array[started_at, agent] < ${array(cursor, 'bigint')}`;
+    const { down_ms } = await row(ledger.db, totalRow, sql`select coalesce(sum(down_ms), 0) as down_ms from ${down} s`);
+    const spans = await rows(
+      ledger.db,
+      spanRow,
+      sql`select agent, s.workspace_id, agent_id, kind, cause, nullif(s.release, '') as release, started_at, ended_at, s.down_ms
+          from (select * from ${down} s where ${all(isLater)} order by started_at desc, agent desc limit ${query.limit + 1}) s
+          left join agents on id = agent order by started_at desc, agent desc`,
+    );
     const { page, next_cursor } = paginate(spans, query.limit, ({ started_at, agent }) => [started_at, agent]);
     return {
       ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: ledger.catchingUp, down_ms, next_cursor },

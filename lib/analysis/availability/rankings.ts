@@ -6,7 +6,7 @@ import { downSpans, IS_DOWN } from './down-time';
 import { agentsIn, type Ledger, type SpanScope } from './ledger';
 import { sumSpans } from './sum-spans';
 
-const RANKED = 10;
+export const RANKED = 10;
 const CANDIDATES = 200;
 
 /** The causes or releases with the most down time. The name is empty for no release. */

@@ -7,6 +7,7 @@ import { bucketing, range, resolveRange } from '@/lib/core/api/queries';
 import { sum } from '@/lib/core/collections';
 import { DAY, iso, type Range } from '@/lib/core/time';
 import { figuresOf } from './figures';
+import { rankIncidents } from './incident-time';
 import { groupOf, type Ledger, poolOf, type SpanScope, spanFilter, withLedger } from './ledger';
 import { periodBefore } from './period-before';
 import { sumPool } from './pool-time';
@@ -35,6 +36,12 @@ export const reviewQuery = z.object({
 
 type Spent = { name: string | null; down_ms: number; filter: Partial<DowntimeFilter> };
 
+async function spentByIncident(ledger: Ledger, scope: SpanScope, range: Range, inAll: number): Promise<Spent[]> {
+  const { top, down_ms } = await rankIncidents(ledger, scope, range);
+  const named = top.map(({ id, title, down_ms }) => ({ name: title, down_ms, filter: { incident: id } }));
+  return inAll > down_ms ? [...named, { name: null, down_ms: inAll - down_ms, filter: { no_incident: true } }] : named;
+}
+
 /** The first of each ranking. */
 async function readSpent(
   ledger: Ledger,
@@ -42,11 +49,13 @@ async function readSpent(
   range: Range,
   down_ms: number,
 ): Promise<Record<Ranking, Spent[]>> {
-  if (down_ms === 0) return { cause: [], release: [], agent: [] };
+  if (down_ms === 0) return { cause: [], incident: [], release: [], agent: [] };
+  const incident = await spentByIncident(ledger, scope, range, down_ms);
   if (poolOf(ledger.groups, scope))
-    return { cause: [{ name: SHORT, down_ms, filter: { cause: SHORT } }], release: [], agent: [] };
+    return { cause: [{ name: SHORT, down_ms, filter: { cause: SHORT } }], incident, release: [], agent: [] };
   return {
     cause: (await rankBy(ledger, scope, range, 'cause')).map((row) => ({ ...row, filter: { cause: row.name } })),
+    incident,
     release: (await rankBy(ledger, scope, range, 'release')).map(({ name, down_ms }) =>
       name ? { name, down_ms, filter: { release: name } } : { name: null, down_ms, filter: { no_release: true } },
     ),
@@ -57,7 +66,12 @@ async function readSpent(
 }
 
 /** By default the last 7 days. */
-export function readReview(db: Db, env: string, query: z.infer<typeof reviewQuery>, now: number): Promise<Review> {
+export function reviewAvailability(
+  db: Db,
+  env: string,
+  query: z.infer<typeof reviewQuery>,
+  now: number,
+): Promise<Review> {
   const { from, to } = resolveRange({ from: query.from ?? (query.to ?? now + 1) - 7 * DAY, to: query.to }, now);
   if (to - from > MAX_DAYS * DAY)
     throw new Problem(400, `A review covers at most ${MAX_DAYS} days. Shorten the range.`);
@@ -91,7 +105,12 @@ export function readReview(db: Db, env: string, query: z.infer<typeof reviewQuer
       by: pool ? 'group' : by,
       rows: rows.map((row) => ({ ...row, filter: { ...filter, ...row.filter } })),
       total_rows: total,
-      spent: { causes: ranking('cause'), releases: ranking('release'), agents: ranking('agent') },
+      spent: {
+        causes: ranking('cause'),
+        incidents: ranking('incident'),
+        releases: ranking('release'),
+        agents: ranking('agent'),
+      },
     };
   });
 }

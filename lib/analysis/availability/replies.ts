@@ -47,6 +47,7 @@ export const downtimeFilter = z.object({
   ...{ from: instant, to: instant, workspace_id: text, agent_id: text },
   ...{ group: text, no_group: flag, owner: text, no_owner: flag, service: text, no_service: flag },
   ...{ cause: text, release: text, no_release: flag, rest_of: z.enum(RANKINGS).optional() },
+  ...{ incident: z.int().optional(), no_incident: flag },
 });
 export type DowntimeFilter = z.infer<typeof downtimeFilter>;
 
@@ -64,7 +65,7 @@ const reviewRow = figures.extend({
 export type ReviewRow = z.infer<typeof reviewRow>;
 
 const rankedRow = z.object({
-  /** The cause, release or `agent_id`. Null for no release, and for the rest. */
+  /** The cause, incident's title, release or `agent_id`. Null for no incident or release, and for the rest. */
   name: z.string().nullable(),
   rest: z.boolean(),
   down_ms: count,
@@ -87,7 +88,12 @@ export const review = period.extend({
   rows: z.array(reviewRow),
   total_rows: count,
   /** Each has its first 10 and the rest, and adds up to the `down_ms` of the totals. */
-  spent: z.object({ causes: z.array(rankedRow), releases: z.array(rankedRow), agents: z.array(rankedRow) }),
+  spent: z.object({
+    causes: z.array(rankedRow),
+    incidents: z.array(rankedRow),
+    releases: z.array(rankedRow),
+    agents: z.array(rankedRow),
+  }),
 });
 export type Review = z.infer<typeof review>;
 
@@ -101,7 +107,7 @@ export const downtime = z.object({
   release: z.string().nullable(),
   started_at: instant,
   ended_at: instant.nullable(),
-  /** Its observed time within the range. */
+  /** Its observed time within the range, and within the incident if one is asked for. */
   down_ms: count,
 });
 

@@ -22,5 +22,5 @@ export const SHORT = 'short';
 export const ROW_KINDS = ['group', 'owner', 'workspace'] as const;
 export type RowKind = (typeof ROW_KINDS)[number];
 
-export const RANKINGS = ['cause', 'release', 'agent'] as const;
+export const RANKINGS = ['cause', 'incident', 'release', 'agent'] as const;
 export type Ranking = (typeof RANKINGS)[number];

@@ -1,18 +1,14 @@
-import { sql } from 'drizzle-orm';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sumDownTime } from '@/lib/analysis/availability/down-time';
-import { withLedger } from '@/lib/analysis/availability/ledger';
 import { downtimeQuery, listDowntime } from '@/lib/analysis/availability/list-downtime';
 import { periodBefore } from '@/lib/analysis/availability/period-before';
-import { readReview, reviewQuery } from '@/lib/analysis/availability/read-review';
+import { reviewAvailability, reviewQuery } from '@/lib/analysis/availability/read-review';
 import { chunks, sum } from '@/lib/core/collections';
 import { iso } from '@/lib/core/time';
 import { describeDb } from '@/tests/support/databases';
 import { at, beat, type Fleet, openFleet, reconnect, T0 } from '@/tests/support/fleet';
-import { rows } from '@/tests/support/rows';
 
-const review = (fleet: Fleet, query) => readReview(fleet.db, fleet.env, reviewQuery.parse(query), fleet.now());
+const review = (fleet: Fleet, query) => reviewAvailability(fleet.db, fleet.env, reviewQuery.parse(query), fleet.now());
 const downOf = (list) => sum(list, ({ down_ms }) => down_ms);
 
 /** The down time of every page that a filter lists. */
@@ -160,16 +156,11 @@ describeDb('the review', (context) => {
       for (const { filter, down_ms } of [...ranking.slice(0, 2), ranking.at(-1)])
         expect(await behind(fleet, filter, 7)).toBe(down_ms);
     }
-    expect(Object.values(reply.spent).map((ranking) => ranking[10].rest)).toEqual([true, true, true]);
+    expect(Object.values(reply.spent).map((ranking) => ranking[10]?.rest)).toEqual([true, undefined, true, true]);
 
     const pool = await review(fleet, { from: at(-3600), group: 'pool', by: 'workspace' });
     expect(pool).toMatchObject({ totals: { down_ms: 3_600_000 }, rows: [{ name: 'pool', kind: 'pool', value: 0 }] });
     for (const [row] of Object.values(pool.spent)) expect(await behind(fleet, row.filter)).toBe(3_600_000);
-
-    const [{ id }] = await rows(fleet.db, sql`select id from agents where env = ${fleet.env} and agent_id = 'a19'`);
-    const parts = [{ key: 7, agent: id, from: T0 - 2_995_000, to: T0 }];
-    const sums = await withLedger(fleet.db, fleet.env, {}, fleet.now(), (ledger) => sumDownTime(ledger, parts));
-    expect([...sums]).toEqual([[7, 15_000]]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { findIncident } from '@/lib/alerting/incidents/read-incident';
 import { acknowledgeIncident } from '@/lib/alerting/incidents/respond';
@@ -125,5 +126,8 @@ describeOnBoth('the review of incidents', (context) => {
     // The first incident opened before this range, and paged in it.
     const later = (await review({ from: at(35), to: at(500), group: 'team' })).response;
     expect(later).toMatchObject({ totals: { incidents: 0, pages: 1 }, previous: { incidents: 1, pages: 1 } });
+
+    await context.db.execute(sql`update deliveries set status = 'failed'`);
+    expect((await review()).response.totals.pages).toBe(0);
   });
 });

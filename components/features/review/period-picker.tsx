@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/segmented';
-import { type Period, periodAt, periodName, shift, UNITS } from './period';
+import { type Period, periodAt, periodName, shift, UNITS } from '@/lib/analysis/availability/period';
 
 interface PeriodPickerProps {
   period: Period;

@@ -6,9 +6,9 @@ import { CountLink } from '@/components/ui/count-link';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import { Duration } from '@/components/ui/time';
 import type { ResponseFigures, ReviewReply, Timing } from '@/lib/alerting/review/replies';
+import type { Unit } from '@/lib/analysis/availability/period';
 import type { DowntimeFilter } from '@/lib/analysis/availability/replies';
 import { formatDuration } from '@/lib/core/duration';
-import type { Unit } from './period';
 
 const ROWS = '/review/incidents';
 

@@ -7,29 +7,14 @@ import { kOfN } from '@/components/shared/charts/rates';
 import { TONE_TEXT } from '@/components/ui/badge';
 import { CARD } from '@/components/ui/card';
 import { Fact } from '@/components/ui/fact';
+import type { Unit } from '@/lib/analysis/availability/period';
 import type { Review } from '@/lib/analysis/availability/replies';
+import { verdictOf } from '@/lib/analysis/availability/verdict';
 import { formatAvailability, formatLost } from '@/lib/analysis/availability/wording';
 import { DayStrip } from './day-strip';
 import { BudgetLeft, Change, LostLink } from './figures';
-import type { Unit } from './period';
 
 const ICONS = { ok: CircleCheck, danger: OctagonAlert, neutral: CircleDashed };
-const NAMED = 5;
-
-function verdictOf({ targets, totals, as_of, to }: Review): { tone: keyof typeof ICONS; text: string } {
-  const { met, missed, no_data } = targets;
-  const soFar = as_of < to ? ' so far' : '';
-  const all = met + missed.length + no_data;
-  if (all === 0) return { tone: 'neutral', text: 'No target is set' };
-  if (no_data === all) return { tone: 'neutral', text: 'No data to judge the target by' };
-  const tone = missed.length > 0 ? 'danger' : no_data > 0 ? 'neutral' : 'ok';
-  if (totals.target !== null)
-    return { tone, text: `${met > 0 ? 'Met' : 'Below'} the target of ${totals.target}%${soFar}` };
-  if (missed.length === 0) return { tone, text: `${formatCount(met)} of ${plural(all, 'group')} on target${soFar}` };
-  const more = missed.length > NAMED ? `, and ${formatCount(missed.length - NAMED)} more` : '';
-  const names = missed.slice(0, NAMED).join(', ') + more;
-  return { tone, text: `${formatCount(missed.length)} of ${plural(all, 'group')} below target${soFar}: ${names}` };
-}
 
 export function Summary({ review, unit }: { review: Review; unit: Unit }): ReactNode {
   const { totals, previous, filter, tz, targets } = review;

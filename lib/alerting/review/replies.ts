@@ -9,7 +9,7 @@ export type Timing = z.infer<typeof timing>;
 const responseFigures = z.object({
   /** Those that opened in the range. */
   incidents: count,
-  /** Sent in the range, for any incident. A page that went to several channels counts once. */
+  /** Sent in the range, for any incident. A page that went to several channels counts once, and one that failed for good not at all. */
   pages: count,
   /** From opening to the first acknowledgement. It leaves out incidents that were muted from start to end. */
   acknowledged: timing,

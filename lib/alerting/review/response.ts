@@ -34,7 +34,7 @@ function reviewed(env: string, { owner, no_owner, ...scope }: SpanScope, { from,
       from incident_log where incident = incidents.id) log, lateral (
       select coalesce(max(count), 0) as pages from (
         select count(*) from deliveries where incident = incidents.id and reason = any(${array(PAGES, 'text')})
-          and created_at >= ${from} and created_at < ${to} group by channel) channels) paged
+          and status <> 'failed' and created_at >= ${from} and created_at < ${to} group by channel) channels) paged
     where ${matching} and (opened_at >= ${from} or pages > 0))`;
 }
 

@@ -3,13 +3,16 @@ import { z } from 'zod';
 import { all, array, rows, unnest } from '@/db/sql';
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { observedClock } from '@/lib/agents/liveness/observed';
-import type { Range } from '@/lib/core/time';
+import { MINUTE, type Range } from '@/lib/core/time';
 import { IS_DOWN } from './down-time';
 import { agentsIn, inScope, type Ledger, poolOf, type SpanScope, withinHistory } from './ledger';
 import { observedInBoth, readPoolTime } from './pool-time';
 import { RANKED } from './rankings';
 import { tableOf } from './recount';
 import { SHORT } from './vocabulary';
+
+/** Pools are judged only now and then, so one was short a little before its incident says. */
+const POOL_LEAD = MINUTE;
 
 /** `observedClock`, of a column. */
 function onClock({ observed }: Ledger, time: SQL): SQL {
@@ -28,18 +31,18 @@ function onClock({ observed }: Ledger, time: SQL): SQL {
 
 /**
  * When each member was in its incident, within a range. Time that one spent in two incidents at once goes to the one
- * that it was in first.
+ * that it was in first. Each begins `lead` early.
  */
-function memberTimes(ledger: Ledger, range: Range, condition: SQL): SQL {
+function memberTimes(ledger: Ledger, range: Range, condition: SQL, lead = 0): SQL {
   const [from, to] = [range.from, range.to].map((time) => sql`${withinHistory(ledger, time)}::bigint`);
   return sql`(select * from (
     select incident, agent, least(left_at, ${to}) as until,
-      greatest(down_at, ${from}, max(coalesce(left_at, ${to})) over (
+      greatest(down_at - ${lead}::int, ${from}, max(coalesce(left_at, ${to})) over (
         partition by agent order by down_at, incident rows between unbounded preceding and 1 preceding)) as since
     from members
     where incident = any(array(select id from incidents
         where env = ${ledger.env} and kind = 'agents' and coalesce(resolved_at, ${to}) > ${from}))
-      and down_at < ${to} and coalesce(left_at, ${to}) > ${from} and ${condition}) m where since < until)`;
+      and down_at - ${lead}::int < ${to} and coalesce(left_at, ${to}) > ${from} and ${condition}) m where since < until)`;
 }
 
 /** For a member's time `m` and a span `s`. */
@@ -52,7 +55,7 @@ async function poolParts(ledger: Ledger, pool: StoredGroup, range: Range): Promi
     ledger.db,
     z.object({ incident: z.number(), from: z.number(), to: z.number() }),
     sql`select incident, since as "from", until as "to"
-        from ${memberTimes(ledger, range, sql`agent is null and cause = ${SHORT} and subject = ${pool.name}`)} m`,
+        from ${memberTimes(ledger, range, sql`agent is null and cause = ${SHORT} and subject = ${pool.name}`, POOL_LEAD)} m`,
   );
   const parts = held.flatMap(({ incident, ...time }) =>
     short

@@ -1,5 +1,4 @@
 import { DateTime } from 'luxon';
-import { type Parsed, quote } from '@/components/shared/filters/range';
 import type { Range } from '@/lib/core/time';
 
 export const UNITS = ['week', 'month'] as const;
@@ -13,7 +12,6 @@ export interface Period extends Range {
 }
 
 const FORMATS: Record<Unit, string> = { week: 'yyyy-LL-dd', month: 'yyyy-LL' };
-const EXAMPLES: Record<Unit, string> = { week: '2026-03-02', month: '2026-03' };
 
 function around(unit: Unit, time: DateTime): Period {
   const start = time.startOf(unit);
@@ -25,20 +23,13 @@ export const periodAt = (unit: Unit, time: number, zone: string): Period =>
 
 export const shift = ({ unit, start }: Period, by: number): Period => around(unit, start.plus({ [unit]: by }));
 
-/** Any day names its week or month. With neither, it is this week. */
-export function parsePeriod(params: PeriodParams, zone: string, now: number): Parsed<Period> {
-  const unit = params.month ? 'month' : 'week';
-  const text = params[unit];
-  if (!text) return { value: periodAt(unit, now, zone) };
-  const time = DateTime.fromISO(text.trim(), { zone, locale: 'en-US' });
-  if (/^\d{4}-/.test(text.trim()) && time.isValid && time.year > 1970) return { value: around(unit, time) };
-  return { problem: `“${unit}” must be a date such as ${EXAMPLES[unit]}, not ${quote(text)}.` };
-}
+/** As a link names it. These sort in order of time. */
+export const periodKey = ({ unit, start }: Period): string => start.toFormat(FORMATS[unit]);
 
-export const periodParams = ({ unit, start }: Period): PeriodParams => ({
+export const periodParams = (period: Period): PeriodParams => ({
   week: null,
   month: null,
-  [unit]: start.toFormat(FORMATS[unit]),
+  [period.unit]: periodKey(period),
 });
 
 export function periodName({ unit, start }: Period): string {

@@ -1,0 +1,45 @@
+import { sum } from '@/lib/core/collections';
+import { MINUTE } from '@/lib/core/time';
+import type { Review } from './replies';
+
+const NAMED = 5;
+/** With more of the period unobserved than this, no target counts as met. */
+const MOST_UNOBSERVED = 0.1;
+
+export interface Verdict {
+  tone: 'ok' | 'danger' | 'neutral';
+  text: string;
+}
+
+type Judged = Pick<Review, 'targets' | 'totals' | 'as_of' | 'from' | 'to' | 'unobserved' | 'catching_up'>;
+
+const figure = (count: number): string => count.toLocaleString('en-US');
+
+export const unobservedMs = ({ unobserved }: Pick<Review, 'unobserved'>): number =>
+  sum(unobserved, ({ from, to }) => Date.parse(to) - Date.parse(from));
+
+/** Whether the targets were met. Down time that was seen is a miss, but "met" needs evidence. */
+export function verdictOf(review: Judged): Verdict {
+  const { targets, totals, as_of, from, to } = review;
+  const { met, missed, no_data } = targets;
+  const all = met + missed.length + no_data;
+  const soFar = as_of < to ? ' so far' : '';
+  const ofGroups = (count: number): string => `${figure(count)} of ${figure(all)} ${all === 1 ? 'group' : 'groups'}`;
+  const neutral = (text: string): Verdict => ({ tone: 'neutral', text });
+  if (all === 0) return neutral('No target is set');
+  if (no_data === all) return neutral('No data to judge the target by');
+  if (missed.length > 0) {
+    if (totals.target !== null) return { tone: 'danger', text: `Below the target of ${totals.target}%${soFar}` };
+    const more = missed.length > NAMED ? `, and ${figure(missed.length - NAMED)} more` : '';
+    const names = missed.slice(0, NAMED).join(', ') + more;
+    return { tone: 'danger', text: `${ofGroups(missed.length)} below target${soFar}: ${names}` };
+  }
+  if (review.catching_up) return neutral('The target cannot be judged until history has caught up');
+  const unobserved = unobservedMs(review);
+  if (unobserved > MOST_UNOBSERVED * (Date.parse(as_of < to ? as_of : to) - Date.parse(from)))
+    return neutral('Too little was observed to judge the target');
+  const limits = soFar + (unobserved >= MINUTE ? ', in the time observed' : '');
+  if (totals.target !== null) return { tone: 'ok', text: `Met the target of ${totals.target}%${limits}` };
+  const text = `${ofGroups(met)} on target${limits}`;
+  return no_data > 0 ? neutral(`${text}; ${figure(no_data)} with no data`) : { tone: 'ok', text };
+}

@@ -26,8 +26,9 @@ export function findCronFault(cron: string): string | undefined {
 export const dueTimesAfter = (schedule: Schedule, time: number, count: number): number[] =>
   parse(schedule).nextRuns(count, new Date(time)).map(Number);
 
-/** Every read asks this of every schedule, and the answer holds until the next run. */
-const periods = new LRUCache<string, Period>({ max: 2000 });
+/** Working one out takes milliseconds, and every read and every member asks for the same few. */
+const periods = new LRUCache<string, Period[]>({ max: 2000 });
+const PERIODS_A_SCHEDULE = 8;
 
 interface Period {
   /** The latest due time at or before the time asked about, and the first after it. */
@@ -37,12 +38,13 @@ interface Period {
 
 export function periodAt(schedule: Schedule, time: number): Period {
   const key = `${schedule.tz} ${schedule.cron}`;
-  const known = periods.get(key);
-  if (known && known.due <= time && time < known.next) return known;
+  const known = periods.get(key) ?? [];
+  const found = known.find(({ due, next }) => due <= time && time < next);
+  if (found) return found;
   const cron = parse(schedule);
   const [due = 0] = cron.previousRuns(1, new Date(floorTo(time, SECOND) + SECOND));
   const period = { due: Number(due), next: Number(cron.nextRun(new Date(time)) ?? Number.MAX_SAFE_INTEGER) };
-  periods.set(key, period);
+  periods.set(key, [period, ...known].slice(0, PERIODS_A_SCHEDULE));
   return period;
 }
 

@@ -7,6 +7,8 @@ export type Session = Partial<postgres.ConnectionParameters>;
 export interface PoolOptions extends postgres.Options<Record<string, postgres.PostgresType>> {
   /** Whether it is known that no pooler is in between. */
   isDirect?: boolean;
+  /** Called, at most once a second, when a write finds its connection read-only. */
+  onReadOnly?: () => void;
 }
 
 export interface Address {
@@ -19,6 +21,8 @@ export interface Pool {
   db(signal?: AbortSignal): Db;
   /** Cuts the connections that it has, which may be hung, and opens the next ones there. */
   moveTo(address: Address): void;
+  /** Ends its connections once they are idle. One that was opened read-only, as in a failover, stays so for life. */
+  renew(): void;
   close(withinS?: number): Promise<void>;
 }
 
@@ -56,7 +60,7 @@ const unconfirmed = (): Error =>
   Object.assign(new Error('The synchronous standby did not confirm a commit.'), { code: 'UNCONFIRMED' });
 
 /** `address` picks one of the hosts of `url`. */
-export function createPool(url: string, { isDirect, ...options }: PoolOptions, address?: Address): Pool {
+export function createPool(url: string, { isDirect, onReadOnly, ...options }: PoolOptions, address?: Address): Pool {
   let cancelledWaits = 0;
   function connect(to?: Address): postgres.Sql {
     const opened = postgres(url, {
@@ -75,12 +79,11 @@ export function createPool(url: string, { isDirect, ...options }: PoolOptions, a
   }
   let client = connect(address);
 
-  let renewedAt = Number.NEGATIVE_INFINITY;
-  // A connection that was opened read-only, as in a failover, stays so for life.
-  function renewIfReadOnly(error: unknown): never {
-    if ((error as { code?: unknown }).code === READ_ONLY && performance.now() - renewedAt >= 1000) {
-      renewedAt = performance.now();
-      void client.close().catch(() => {});
+  let reportedAt = Number.NEGATIVE_INFINITY;
+  function reportReadOnly(error: unknown): never {
+    if ((error as { code?: unknown }).code === READ_ONLY && performance.now() - reportedAt >= 1000) {
+      reportedAt = performance.now();
+      onReadOnly?.();
     }
     throw error;
   }
@@ -91,7 +94,7 @@ export function createPool(url: string, { isDirect, ...options }: PoolOptions, a
    */
   function confirmed<Result>(work: Promise<Result>): Promise<Result> {
     const before = cancelledWaits;
-    return work.then((result) => (cancelledWaits === before ? result : Promise.reject(unconfirmed())), renewIfReadOnly);
+    return work.then((result) => (cancelledWaits === before ? result : Promise.reject(unconfirmed())), reportReadOnly);
   }
 
   /** As much of the client as Drizzle uses. */
@@ -126,6 +129,7 @@ export function createPool(url: string, { isDirect, ...options }: PoolOptions, a
       void client.end({ timeout: 0 });
       client = connect(to);
     },
+    renew: () => void client.close().catch(() => {}),
     close: (withinS = 5) => client.end({ timeout: withinS }),
   };
 }

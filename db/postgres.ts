@@ -98,7 +98,13 @@ export const openPostgres = (url: string): Promise<Database> =>
     await migrate(migrating.db()).finally(migrating.close);
 
     const workloads = Object.keys(CONNECTIONS) as Workload[];
-    const pools = Object.fromEntries(workloads.map((name) => [name, server.connect(optionsOf(name, server))]));
+    // All of them, since a pool that seldom writes would otherwise find out at someone's first change.
+    function onReadOnly(): void {
+      for (const pool of Object.values(pools)) pool.renew();
+    }
+    const pools = Object.fromEntries(
+      workloads.map((name) => [name, server.connect({ ...optionsOf(name, server), onReadOnly })]),
+    );
     for (const pool of Object.values(pools)) server.primary?.onChange(pool.moveTo);
     return {
       db: withWorkloads((workload, signal) => (pools[workload] as Pool).db(signal)),

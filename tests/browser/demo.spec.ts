@@ -53,8 +53,12 @@ test('supervisors take over from the history with no outage', async () => {
     expect(generation).toBeGreaterThan(last.generation);
   }
   expect((await call('outages', { from })).outages.filter(({ agent_id }) => agent_id !== FLAPPING)).toEqual([]);
-  const incidents = async () => (await call('incidents')).incidents.filter(({ kind }) => kind === 'agents');
-  await expect.poll(incidents).toMatchObject([{ title: expect.stringContaining('went offline') }]);
+  const incidents = async () =>
+    (await call('incidents')).incidents.filter(({ kind }) => kind === 'agents').sort((a, b) => b.size - a.size);
+  await expect.poll(incidents).toMatchObject([
+    { owner: null, title: expect.stringContaining('went offline') },
+    { owner: 'billing', title: '3 of 4 agents went offline' },
+  ]);
   const { counts } = await call('agents');
   expect(counts).toMatchObject({ silent: 1, failed: 1, stalled: 1, missing: 1, away: 6, unknown: 0 });
   expect(counts.stuck).toBe((await call('agents', { flag: 'gave_up' })).total + 1);

@@ -174,7 +174,7 @@ test('a window is planned in the zone on show, and one that ends before it begin
   await dialog.getByLabel('From (').fill(`${day}T12:00`);
   await dialog.getByLabel('Until (').fill(`${day}T11:00`);
   await dialog.getByRole('button', { name: 'Mute' }).tap();
-  await expect(dialog.getByRole('alert')).toContainText('after it begins');
+  await expect(dialog.getByRole('alert')).toContainText('after the mute begins');
   await expectAccessible(page);
   await dialog.getByLabel('Until (').fill(`${day}T13:00`);
   await dialog.getByRole('button', { name: 'Mute' }).tap();

@@ -79,8 +79,8 @@ describe.skipIf(!inject('postgresUrl') || process.platform !== 'linux')('a serve
     );
   });
 
-  it('turns read-only goes on showing the fleet, and writes again once it may', () =>
-    survive(
+  it('turns read-only goes on showing the fleet, and writes again once it may', async () => {
+    await survive(
       {
         // As in a failover, the old connections end. The new ones stay read-only for as long as they last.
         begin: () =>
@@ -91,5 +91,7 @@ describe.skipIf(!inject('postgresUrl') || process.platform !== 'linux')('a serve
         end: () => database.run(`alter database ${database.name} reset default_transaction_read_only`),
       },
       expectUnknown,
-    ));
+    );
+    await createKey(server.url, 'after');
+  });
 });

@@ -51,6 +51,12 @@ export function aboutAgents({ a, b, measures, causes, ...rest }) {
   return { ...rest, a: side(a), b: side(b), measures: others };
 }
 
+/** An item that needs a person made its workspace `failing`. It is now `degraded`, so it follows what still is failing. */
+function regraded(reasons) {
+  const graded = reasons.map((reason) => (reason.kind === 'needs' ? { ...reason, status: 'degraded' } : reason));
+  return graded.sort((a, b) => Number(b.status === 'failing') - Number(a.status === 'failing'));
+}
+
 /** Where today's reply lacks something that the release's had. It may have more fields. */
 export function differences(released, today, path = 'reply'): string[] {
   const differs = () => [`${path}: was ${JSON.stringify(released)}, is ${JSON.stringify(today)}`];
@@ -64,5 +70,6 @@ export function differences(released, today, path = 'reply'): string[] {
   if (Array.isArray(released) && released.length !== today.length) {
     return [`${path}: had ${released.length} items, has ${today.length}`];
   }
-  return Object.keys(released).flatMap((key) => differences(released[key], today[key], `${path}.${key}`));
+  const expected = /^workspaces?\.reasons$/.test(field) && Array.isArray(released) ? regraded(released) : released;
+  return Object.keys(expected).flatMap((key) => differences(expected[key], today[key], `${path}.${key}`));
 }

@@ -84,6 +84,8 @@ function concealText(text: string, name: string, owner: Record<string, unknown>)
   // Rollcall's own words: the reason for a verdict, and the fields that a sender should add.
   if ((name === 'reason' && 'verdict' in owner) || (name === 'field' && 'cost' in owner)) return text;
   if ((name === 'from' || name === 'to') && 'next_window' in owner) return text;
+  // An incident's cause is made for notifications, which carry nothing private.
+  if (name === 'cause' && 'first_at' in owner) return text;
   // A factor that is no label is a host, a workspace or a release.
   if (name === 'value' && NAME_FIELDS.includes(String(owner.dimension))) return text;
   // A label, in a factor or a mute.

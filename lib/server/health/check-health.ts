@@ -23,19 +23,16 @@ export function canStoreEvents(db: Db): Promise<boolean> {
     .catch(() => false);
 }
 
-const healthRow = z.object({ read_only: z.string(), seen_at: z.number().nullable() });
+const healthRow = z.object({ seen_at: z.number().nullable() });
 
-/** When `observe` last wrote, or why nothing can be written. It only reads: anyone may ask, as often as they like. */
+/** When `observe` last wrote, or why nothing can be written. It changes nothing: anyone may ask, as often as they like. */
 function probe(db: Db): Promise<{ fault?: Problem; seenAt?: number | null }> {
   const reading = row(
     db,
     healthRow,
-    sql`select current_setting('transaction_read_only') as read_only, (select seen_at from observation) as seen_at`,
-  ).then(({ read_only, seen_at }) =>
-    read_only === 'on'
-      ? { fault: new Problem(503, 'The database is read-only, so no event can be stored.', 2) }
-      : { seenAt: seen_at },
-  );
+    // A read-only connection refuses the empty delete, and is then replaced. One that was only asked would stay.
+    sql`with tried as (delete from observation where false) select (select seen_at from observation) as seen_at`,
+  ).then(({ seen_at }) => ({ seenAt: seen_at }));
   return Promise.race([
     reading.catch((error: unknown) => ({ fault: problemToRetry(error) })),
     sleep(ANSWER_WITHIN_MS, null, { ref: false }).then(() => ({ fault: databaseAway() })),

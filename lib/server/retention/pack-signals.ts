@@ -24,16 +24,20 @@ export async function packSignals(
   await ifUnlocked(db, 'packing', async (tx) => {
     // Late signals wait behind a step that waits for a lock, so it gives way to a backup or a long read.
     await tx.execute(sql`set local lock_timeout = '100ms'`);
-    const days = await readDays(tx, now - heartbeatDays * DAY, packedBefore(now));
-    for (const { day, is_queued, takes_room } of days) {
-      if (!is_queued) stepped = await unlessHeld(tx, (step) => queueDay(step, day));
-      else if (takes_room)
-        stepped = await unlessHeld(tx, async (step) => (await packNext(step, day)) || emptyDay(step, day));
-      if (stepped) return;
-    }
-    stepped = await unlessHeld(tx, (step) => forgetIdentities(step, packedBefore(now)));
+    // Even asking for a day's size waits for its lock.
+    stepped = await unlessHeld(tx, (inner) => takeStep(inner, now - heartbeatDays * DAY, packedBefore(now)));
   });
   return stepped;
+}
+
+async function takeStep(tx: Db, from: number, to: number): Promise<boolean> {
+  for (const { day, is_queued, takes_room } of await readDays(tx, from, to)) {
+    if (is_queued && !takes_room) continue;
+    const work = async (step: Db): Promise<boolean> =>
+      is_queued ? (await packNext(step, day)) || emptyDay(step, day) : queueDay(step, day);
+    if (await unlessHeld(tx, work)) return true;
+  }
+  return forgetIdentities(tx, to);
 }
 
 const unlessHeld = (tx: Db, step: (tx: Db) => Promise<boolean>): Promise<boolean> =>

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ne } from 'drizzle-orm';
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { alerts } from '@/db/schema/alerts';
 import { needs } from '@/db/schema/failures';
+import { members } from '@/db/schema/incidents';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { readSettings } from '@/lib/core/settings';
 import { DAY, iso } from '@/lib/core/time';
@@ -105,9 +105,10 @@ describeDb('an import', (context) => {
     const doubt = { ...failed, error_type: 'TypeError', commit_state: 'unknown', time: iso(Date.now() - DAY / 24) };
     expect(await send({ 'a.ndjson': ndjson(doubt) })).toMatchObject({ code: 0 });
     await trackAlerts(context.db, Date.now() + DAY / 24);
-    expect([await context.db.$count(needs), await context.db.$count(alerts, ne(alerts.kind, 'quiet_sender'))]).toEqual([
-      1, 0,
-    ]);
+    expect([
+      await context.db.$count(needs),
+      await context.db.$count(members, ne(members.kind, 'quiet_sender')),
+    ]).toEqual([1, 0]);
   });
 });
 

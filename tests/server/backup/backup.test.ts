@@ -200,7 +200,7 @@ describeDrivers('a backup', (driver) => {
         expect(migrated.tables.signals).toEqual(saved.tables.signals);
 
         const second = newFile();
-        await expect(backUp(db, second, { known, now: 0 })).rejects.toThrow('Back it up with that version');
+        await expect(backUp(db, second, { known, now: 0 })).rejects.toThrow(/a newer version .* Use that version/);
         await backUp(db, second, { known: later, now: 0 });
         const other = await openForTest(await freshPlace(driver));
         await load(other, second, later);

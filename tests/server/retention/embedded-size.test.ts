@@ -2,8 +2,8 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'drizzle-orm';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { maintain } from '@/db/drivers';
 import { type Database, openDatabase } from '@/db/open';
-import { vacuumEmbedded } from '@/db/vacuum-embedded';
 import { applyRetention } from '@/lib/server/retention/apply-retention';
 import { freshPlace } from '@/tests/support/databases';
 import { beat, openFleet } from '@/tests/support/fleet';
@@ -41,7 +41,7 @@ test('the embedded folder stops growing under regular heartbeats, but only if it
       // Stands for the traffic that would fill a 16 MB file of the log.
       await fleet.db.execute(sql`select pg_switch_wal()`);
       await applyRetention(fleet.db, { heartbeatDays: 1, eventDays: 1, historyDays: 1 }, fleet.now());
-      if (vacuum) await vacuumEmbedded(fleet.db);
+      if (vacuum) await maintain(fleet.db);
     }
     const after = sizes();
     return { data: after.data - before.data, log: after.log - before.log };
@@ -63,6 +63,6 @@ test('rows that never change are frozen before transaction ids wrap', async () =
   const unfrozen = sql`select from pg_class where relkind in ('r', 't') and age(relfrozenxid) > age(${xid}::text::xid)`;
   expect((await rows(db, unfrozen)).length).toBeGreaterThan(0);
   await db.execute(sql`set vacuum_freeze_table_age = 0; set vacuum_freeze_min_age = 0`);
-  await vacuumEmbedded(db);
+  await maintain(db);
   expect(await rows(db, unfrozen)).toEqual([]);
 });

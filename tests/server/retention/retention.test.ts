@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { identities } from '@/db/schema/events';
+import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
 import { createChannel } from '@/lib/alerting/notifications/manage-channels';
 import { applyRetention } from '@/lib/server/retention/apply-retention';
 import { contentsOf, fillEveryTable } from '@/tests/server/backup/contents';
@@ -67,6 +68,8 @@ describeOnBoth('retention', (context) => {
     await fleet.runUntil(410 * DAY);
     await applyRetention(fleet.db, fleet.settings, fleet.now());
     const { tables } = await contentsOf(fleet.db);
+    // Their own jobs empty these.
+    const queues = ['agent_checks', 'group_moves'];
     expect(tables.channels).toHaveLength(1);
     expect(
       Object.keys(tables)
@@ -75,10 +78,14 @@ describeOnBoth('retention', (context) => {
     ).toEqual(
       [
         ...['accounts', 'channels', 'groups', 'key_check', 'keys', 'report_destination', 'thresholds', 'users'],
-        ...['horizons', 'observation', 'rollcall_migrations'],
-        ...['agents', 'checkpoints', 'outages', 'outage_days', 'raw_outages', 'releases'],
+        ...['repeating_mutes', 'horizons', 'observation', 'rollcall_migrations', 'sweep'],
+        ...['agents', 'agent_records', 'checkpoints', 'outages', 'outage_days', 'raw_outages', 'releases'],
+        ...queues,
       ].sort(),
     );
+    await fleet.applyGroups();
+    await trackIncidents(fleet.db, fleet.now());
+    for (const queue of queues) expect(await fleet.db.$count(sql.raw(queue)), queue).toBe(0);
     expect(tables.releases.map((row) => JSON.parse(row).release)).toEqual(['1.0.0']);
     expect(tables.checkpoints.length).toBeLessThanOrEqual(tables.agents.length);
   });

@@ -100,7 +100,7 @@ describe.skipIf(!inject('postgresUrl'))('retention on PostgreSQL', () => {
     await db.transaction(async (backup) => {
       await backup.execute(sql`lock table signals in access share mode`);
       await applyRetention(db, settings, T0 + 8 * DAY);
-      await expect(applyRetention(db, settings, T0 + 9 * DAY)).rejects.toMatchObject({ cause: { code: '55P03' } });
+      await expect(applyRetention(db, settings, T0 + 9 * DAY)).rejects.toThrow(/for signals \(.*lock timeout\)\./);
     });
     expect(await listDays(db, 'signals')).toHaveLength(1);
     await applyRetention(db, settings, T0 + 8 * DAY);

@@ -51,7 +51,14 @@ async function savedGroup({ must }) {
     'PUT /api/v1/groups/[id]',
     byId(
       { id: 'Night jobs' },
-      { match: { workspace_id: 'ws' }, owner: 'Team A', expect: ['Night owl'], min_online: 99, grace_s: 0, target: 99.9 },
+      {
+        match: { workspace_id: 'ws' },
+        owner: 'Team A',
+        expect: ['Night owl'],
+        min_online: 99,
+        grace_s: 0,
+        target: 99.9,
+      },
     ),
   );
   return byId({ id: 'Night jobs' });

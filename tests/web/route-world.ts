@@ -31,9 +31,8 @@ const EVENTS = [
   ]).flat(),
   beat(-20, { ok: false, reason: said, note: said, http_status: said }),
   reconnect(-10, 'gave_up', { reason: said }),
-  // It is down for observed time, and holds an unknown commit.
-  reconnect(-100, 'gave_up', { agent_id: 'holder', release: '1.1' }),
-  operation(-101, 'error', { agent_id: 'holder', operation: 'hold', mutating: true, commit_state: 'unknown' }),
+  reconnect(-100, 'gave_up', { agent_id: 'down before the gap', release: '1.1' }),
+  operation(-11, 'error', { workspace_id: 'lost', agent_id: 'lost-0', operation: 'hold', commit_state: 'unknown' }),
   retry(-90_000, true),
   retry(-9, false, { operation_id: 'op', item_id: 'doc', cause: said }),
   operation(-9, 'success', { release: '1.0' }),

@@ -28,7 +28,20 @@ const PUBLIC_TEXT = new Set([
   ...NAME_FIELDS,
   ...['ref', 'commit_id', 'name', 'key_name', 'workspaces', 'releases', 'hosts', 'services', 'environments', 'env'],
   // Written by people on the team.
-  ...['note', 'by', 'text', 'group', 'groups', 'short_pools', 'owner', 'owners', 'expect', 'cron', 'repeating'],
+  ...[
+    'note',
+    'by',
+    'text',
+    'group',
+    'groups',
+    'short_pools',
+    'missed',
+    'owner',
+    'owners',
+    'expect',
+    'cron',
+    'repeating',
+  ],
   // Written by Rollcall.
   ...['title', 'label', 'summary', 'steps', 'among', 'cost', 'path', 'tz', 'next_cursor', 'fingerprint'],
 ]);

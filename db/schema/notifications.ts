@@ -34,6 +34,10 @@ export const channels = pgTable('channels', {
   resendingUntil: int8('resending_until').notNull().default(0),
   resendFailedAt: int8('resend_failed_at'),
   resendError: text('resend_error'),
+  /** JSON: when it gets the weekly digest. */
+  digest: text('digest'),
+  /** The date of a Monday. No digest is owed for that week, or for an earlier one. */
+  digestWeek: text('digest_week').notNull().default(''),
 });
 
 /** The alerts that may be firing in an Alertmanager, each with the `workspace_id` label that it began with, or ''. */
@@ -84,7 +88,7 @@ export const deliveries = pgTable(
     channel: integer('channel')
       .notNull()
       .references(() => channels.id, { onDelete: 'cascade' }),
-    /** Null for a test. */
+    /** Null for a test or a digest. */
     incident: integer('incident').references(() => incidents.id, { onDelete: 'cascade' }),
     reason: text('reason').notNull(),
     /** JSON: the whole message, fixed when it was decided. */

@@ -56,10 +56,11 @@ export async function channelState({ db, settings, id }: About<number>): Promise
     workspaces,
     owners,
     kinds,
+    digest,
     groupWaitS: group_wait_s,
     escalateAfterS: escalate_after_s,
   } = row;
-  return { name, environment, workspaces, owners, kinds, group_wait_s, escalate_after_s, ...config, secret };
+  return { name, environment, workspaces, owners, kinds, digest, group_wait_s, escalate_after_s, ...config, secret };
 }
 
 export async function destinationState({ db, settings }: About<unknown>): Promise<State> {

@@ -34,6 +34,8 @@ const first = async ({ must }, list) => (await must(`GET /api/v1/${list}`))[list
 const group = async ({ must }) => ({ fingerprint: (await must('GET /api/v1/failures')).groups[0].fingerprint });
 const plainSender = async ({ must }) => (await must('GET /api/v1/senders')).senders.find(({ service }) => !service);
 const channel = (world) => world.must('POST /api/v1/channels', newChannel(world));
+const chatChannel = async (world) =>
+  byId(await world.must('POST /api/v1/channels', { body: { ...newChannel(world).body, kind: 'slack' } }));
 
 const alertIncident = async ({ must }) =>
   (await must('GET /api/v1/incidents')).incidents.find(({ kind }) => kind !== 'agents');
@@ -191,6 +193,8 @@ export const ROUTES = {
   'PATCH /api/v1/channels/[id]': ['admin', async (world) => byId(await channel(world), { name: 'Renamed' })],
   'DELETE /api/v1/channels/[id]': ['admin', async (world) => byId(await channel(world))],
   'POST /api/v1/channels/[id]/test': ['admin', async (world) => byId(await channel(world))],
+  'GET /api/v1/channels/[id]/digest': ['admin', chatChannel],
+  'POST /api/v1/channels/[id]/digest': ['admin', chatChannel],
   'POST /api/v1/channels/[id]/secret': ['admin', async (world) => byId(await channel(world))],
   'PUT /api/v1/groups/[id]': ['admin', () => byId({ id: randomUUID().slice(0, 8) }, { match: { host: 'none' } })],
   'DELETE /api/v1/groups/[id]': ['admin', savedGroup],

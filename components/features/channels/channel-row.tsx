@@ -8,7 +8,8 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { RelativeTime } from '@/components/ui/time';
 import type { Channel, TestResult } from '@/lib/alerting/notifications/replies';
-import { kindName } from './kinds';
+import { describeDigest } from './digest-dialog';
+import { kindName, takesDigest } from './kinds';
 import { describeMatches, Warnings } from './scope-fields';
 
 const NAMED = 3;
@@ -26,6 +27,7 @@ function describeLimits(channel: Channel): string {
     ...((kinds?.includes('agents') ?? true) ? [describeMatches(matching_agents)] : []),
     group_wait_s > 0 ? `waits ${group_wait_s} s` : 'no wait',
     ...(escalate_after_s === null ? [] : [`only if unacknowledged after ${escalate_after_s} s`]),
+    ...(channel.digest ? [describeDigest(channel.digest)] : []),
     ...(pending > 0 ? [`${pending} pending`] : []),
   ].join(' · ');
 }
@@ -52,11 +54,13 @@ function Health({ failing, disabled, last_delivered_at }: Channel): ReactNode {
 export function ChannelRow({
   channel,
   onEdit,
+  onDigest,
   onRenew,
   onDelete,
 }: {
   channel: Channel;
   onEdit: () => void;
+  onDigest: () => void;
   onRenew: () => void;
   onDelete: () => void;
 }): ReactNode {
@@ -99,6 +103,11 @@ export function ChannelRow({
           <Send aria-hidden />
           {disabled ? 'Test and enable' : 'Send a test'}
         </Button>
+        {takesDigest(kind) && (
+          <Button size="sm" aria-label={`Weekly digest to ${name}`} onClick={onDigest}>
+            Weekly digest
+          </Button>
+        )}
         {kind === 'webhook' && (
           <Button size="sm" aria-label={`Renew secret of ${name}`} onClick={onRenew}>
             Renew secret

@@ -11,11 +11,13 @@ import { ChannelDialog } from './channel-dialog';
 import { ChannelRow } from './channel-row';
 import { DeleteDialog } from './delete-dialog';
 import { DeliveryLog } from './delivery-log';
+import { DigestDialog } from './digest-dialog';
 import { RenewDialog } from './renew-dialog';
 
 export function ChannelsSection(): ReactNode {
   const query = useApi<ChannelList>('/api/v1/channels');
   const [editing, setEditing] = useState<{ channel?: Channel } | null>(null);
+  const [scheduling, setScheduling] = useState<Channel | null>(null);
   const [renewing, setRenewing] = useState<Channel | null>(null);
   const [deleting, setDeleting] = useState<Channel | null>(null);
   return (
@@ -40,6 +42,7 @@ export function ChannelsSection(): ReactNode {
                     key={channel.id}
                     channel={channel}
                     onEdit={() => setEditing({ channel })}
+                    onDigest={() => setScheduling(channel)}
                     onRenew={() => setRenewing(channel)}
                     onDelete={() => setDeleting(channel)}
                   />
@@ -53,6 +56,7 @@ export function ChannelsSection(): ReactNode {
           }
         </Loaded>
         {editing && <ChannelDialog {...editing} onClose={() => setEditing(null)} />}
+        {scheduling && <DigestDialog channel={scheduling} onClose={() => setScheduling(null)} />}
         {renewing && <RenewDialog channel={renewing} onClose={() => setRenewing(null)} />}
         {deleting && <DeleteDialog channel={deleting} onClose={() => setDeleting(null)} />}
       </Section>

@@ -21,6 +21,7 @@ const REASONS: Record<Delivery['reason'], string> = {
   acknowledged: 'was acknowledged',
   resolved: 'resolved',
   test: 'Test',
+  digest: 'Weekly digest',
 };
 
 /** `env` is its incident's environment, where that is known. */

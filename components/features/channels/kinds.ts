@@ -122,3 +122,5 @@ export const KINDS: Record<Kind, { label: string; fields: KindField[] }> = {
 };
 
 export const kindName = (kind: string): string => KINDS[kind as Kind]?.label ?? kind;
+
+export const takesDigest = (kind: string): boolean => ['email', 'slack', 'discord', 'teams'].includes(kind);

@@ -26,6 +26,7 @@ const REASONS: Record<Delivery['reason'], string> = {
   acknowledged: 'Acknowledgement',
   resolved: 'Resolution',
   test: 'Test',
+  digest: 'Weekly digest',
 };
 
 function outcomeOf({ status, tries }: Delivery): [name: string, tone: Tone] {

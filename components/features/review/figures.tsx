@@ -7,7 +7,7 @@ import type { Params } from '@/components/data/url';
 import { signed } from '@/components/shared/charts/rates';
 import { Badge } from '@/components/ui/badge';
 import type { AvailabilityFigures } from '@/lib/analysis/availability/replies';
-import { formatLost, meetsTarget } from '@/lib/analysis/availability/wording';
+import { formatLost, meetsTarget, percentLeft } from '@/lib/analysis/availability/wording';
 
 export function Lost({ ms }: { ms: number }): ReactNode {
   return (
@@ -41,7 +41,7 @@ export function TargetBadge({ value, target }: Pick<AvailabilityFigures, 'value'
 
 export function BudgetLeft({ left }: { left: number | null }): ReactNode {
   if (left === null) return <span className="text-muted">–</span>;
-  const percent = Math.floor(left * 100 + 1e-6);
+  const percent = percentLeft(left);
   return (
     <span className={clsx('whitespace-nowrap tabular-nums', percent < 0 && 'text-danger')}>
       {percent < 0 ? `Over by ${formatCount(-percent)}%` : `${percent}%`}

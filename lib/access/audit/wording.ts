@@ -24,6 +24,7 @@ export const ACTION_WORDS: Record<string, string> = {
   'PATCH /api/v1/channels/[id]': 'Changed a channel',
   'DELETE /api/v1/channels/[id]': 'Removed a channel',
   'POST /api/v1/channels/[id]/test': 'Channel test',
+  'POST /api/v1/channels/[id]/digest': 'Sent a digest',
   'POST /api/v1/channels/[id]/secret': 'Renewed a signing secret',
   'PUT /api/v1/config': 'Applied a configuration',
   'DELETE /api/v1/demo': 'Demo removal',

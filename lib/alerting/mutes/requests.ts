@@ -32,7 +32,7 @@ export const previewQuery = z.object({
 
 const DAY_NAMES = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
-const day = z
+export const day = z
   .string()
   .trim()
   .toLowerCase()
@@ -46,6 +46,8 @@ const timeOfDay = z
   .regex(/^(?:(?:[01]?\d|2[0-3]):[0-5]\d|24:00)$/, CLOCK)
   .overwrite((text) => text.padStart(5, '0'));
 
+export const startTime = timeOfDay.refine((text) => text !== '24:00', 'Use "00:00" on the next day.');
+
 export const repeatingMuteName = groupName;
 
 export const repeatingMuteRequest = z
@@ -56,7 +58,7 @@ export const repeatingMuteRequest = z
       .min(1, 'Give at least one day.')
       .overwrite((given) => DAYS.filter((one) => given.includes(one)))
       .describe(`The days on which a window starts: ${DAYS.join(', ')}.`),
-    from: timeOfDay.refine((text) => text !== '24:00', 'Use "00:00" on the next day.'),
+    from: startTime,
     to: timeOfDay
       .overwrite((text) => text.replace('24:', '00:'))
       .describe('On the next day, unless it is after `from`.'),

@@ -28,6 +28,10 @@ function momentsOf(wall: number, zone: IANAZone): number[] {
   return moments;
 }
 
+/** When the zone's clock first reaches or jumps past a time of day, on a date such as `2026-03-29`. */
+export const reachedAt = (date: string, time: string, tz: string): number =>
+  Math.min(...momentsOf(Date.parse(date) + sinceMidnight(time), IANAZone.create(tz)));
+
 /** The windows that overlap `range`, in order. One that a clock change skips whole is left out. */
 export function windowsIn({ days, from, to, tz }: Weekly, range: Range): Range[] {
   const zone = IANAZone.create(tz);

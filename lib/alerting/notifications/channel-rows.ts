@@ -32,6 +32,7 @@ export const limitsOf = (row: Pick<ChannelRow, keyof Limits>): Limits => ({
   workspaces: JSON.parse(row.workspaces ?? 'null'),
   owners: JSON.parse(row.owners ?? 'null'),
   kinds: JSON.parse(row.kinds ?? 'null'),
+  digest: JSON.parse(row.digest ?? 'null'),
 });
 
 /** A condition on `channels c`. */

@@ -6,9 +6,9 @@ import { kindOf } from './channel-rows';
 import { listUnreadable } from './channel-secrets';
 import type { Message, Outcome } from './channels/kind';
 import { isAlertShared } from './end-alerts';
-import { type Claim, claim, dueChannels, LEASE, leaseUntil, settle } from './outbox';
+import { type Claim, claim, dueLanes, type Lane, LEASE, leaseUntil, settle } from './outbox';
 import { dueResends, keepFiring, resendAlerts, stopFiring } from './resends';
-import { send } from './send';
+import { send, sendDigest } from './send';
 
 const SETTLE_AGAIN_MS = 500;
 
@@ -24,7 +24,11 @@ export interface Dispatcher {
 async function attempt(context: Context, claimed: Claim): Promise<Outcome> {
   const { db, settings, now } = context;
   const { channel, incident, reason, resolved_at, reached } = claimed;
-  if (claimed.deleted_at !== null && (await isAlertShared(context, claimed))) {
+  if (incident === null) {
+    const digest = { ...JSON.parse(claimed.message), reached: JSON.parse(reached ?? '[]') };
+    return sendDigest(claimed, digest, settings, now());
+  }
+  if (claimed.deleted_at !== null && (await isAlertShared(context, { ...claimed, incident }))) {
     return { ok: true, skipped: true, detail: 'Not sent: another channel to this address keeps the alert open.' };
   }
   const message: Message = JSON.parse(claimed.message);
@@ -42,6 +46,7 @@ export function createDispatcher(context: Context): Dispatcher {
   const lanes = new Map<number, Promise<void>>();
   /** Beside the lanes, so that no page waits for one. */
   const resends = new Map<number, Promise<void>>();
+  const digests = new Map<number, Promise<void>>();
   /** Each send under way, with the latest renewal of its lease. */
   const sending = new Map<Claim, Promise<unknown>>();
   let closed = false;
@@ -60,19 +65,20 @@ export function createDispatcher(context: Context): Dispatcher {
     }
   }
 
-  async function findDue(): Promise<number[]> {
+  async function findDue(): Promise<Lane[]> {
     try {
       await renewLeases(now() + LEASE);
-      return await dueChannels(db, now());
+      return await dueLanes(db, now());
     } catch (error) {
       failedAt = now();
       throw error;
     }
   }
 
-  async function runLane(channel: number): Promise<void> {
+  async function runLane(lane: Lane): Promise<void> {
+    const { channel } = lane;
     while (!closed) {
-      const claimed = await claim(db, channel, now(), now() - failedAt > LEASE);
+      const claimed = await claim(db, lane, now(), now() - failedAt > LEASE);
       if (!claimed) return;
       sending.set(claimed, Promise.resolve());
       const outcome = await attempt(context, claimed).finally(() => {
@@ -95,7 +101,8 @@ export function createDispatcher(context: Context): Dispatcher {
     await Promise.all(renewals);
   }
 
-  const idle = async (): Promise<void> => void (await Promise.all([...lanes.values(), ...resends.values()]));
+  const idle = async (): Promise<void> =>
+    void (await Promise.all([...lanes.values(), ...resends.values(), ...digests.values()]));
 
   return {
     idle,
@@ -112,7 +119,7 @@ export function createDispatcher(context: Context): Dispatcher {
           .finally(() => running.delete(channel));
         running.set(channel, work);
       };
-      for (const channel of due) start(lanes, channel, () => runLane(channel));
+      for (const lane of due) start(lane.digests ? digests : lanes, lane.channel, () => runLane(lane));
       for (const channel of toResend) start(resends, channel, () => resendAlerts(context, channel));
     },
     async close(graceMs) {

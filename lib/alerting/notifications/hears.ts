@@ -3,7 +3,7 @@ import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
 import type { Channel } from './replies';
 
 /** Null is no limit. */
-export type Limits = Pick<Channel, 'environment' | 'workspaces' | 'owners' | 'kinds'>;
+export type Limits = Pick<Channel, 'environment' | 'workspaces' | 'owners' | 'kinds' | 'digest'>;
 
 export interface Concern {
   env: string;
@@ -22,6 +22,7 @@ const fits = (limit: readonly string[] | null, value: string | null): boolean =>
 export const hears = (limits: Limits, { env, kind, owner, workspace_id, muted }: Concern): boolean =>
   !muted &&
   env !== DEMO_ENV &&
+  !limits.digest?.only &&
   (limits.environment ?? env) === env &&
   fits(limits.kinds, kind) &&
   fits(limits.owners, owner) &&

@@ -5,7 +5,7 @@ import { type Caller, hasRight } from '@/lib/access/auth/caller';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { iso, isoOrNull } from '@/lib/core/time';
 import { NAME_IN_LOG } from './channel-rows';
-import type { Message } from './channels/kind';
+import type { Digest, Message } from './channels/kind';
 import type { Delivery, DeliveryList } from './replies';
 import { delivery } from './replies';
 import type { deliveriesQuery } from './requests';
@@ -54,7 +54,7 @@ export async function listDeliveries(
 }
 
 function toDelivery(row: DeliveryRow, withDetail: boolean): Delivery {
-  const { id, type, reason } = JSON.parse(row.message) as Message;
+  const { id, type, reason } = JSON.parse(row.message) as Message | Digest;
   return {
     ...{ id, type, reason, channel: row.channel, incident_id: row.incident, status: row.status },
     created_at: iso(row.created_at),

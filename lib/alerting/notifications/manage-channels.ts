@@ -8,6 +8,7 @@ import { settleConfig } from './channel-config';
 import { type ChannelRow, findChannel, kindOf, limitsOf } from './channel-rows';
 import { decryptChannel, mapSecrets } from './channel-secrets';
 import { newSigningSecret } from './channels/webhook';
+import { NO_DIGEST, settleDigest } from './digest-schedule';
 import { moveAlerts } from './end-alerts';
 import type { Limits } from './hears';
 import { retryNow } from './outbox';
@@ -26,10 +27,14 @@ export interface ChannelCall {
   now: number;
 }
 
-const NO_LIMITS: Limits = { environment: null, workspaces: null, owners: null, kinds: null };
+const NO_LIMITS: Limits = { environment: null, workspaces: null, owners: null, kinds: null, digest: null };
 
 /** Lays a request's limits over the stored ones, as columns. An empty list is no limit. */
-async function settleLimits(db: Db, stored: Limits, given: ChannelChange): Promise<Pick<ChannelRow, keyof Limits>> {
+async function settleLimits(
+  db: Db,
+  stored: Limits,
+  given: ChannelChange,
+): Promise<Pick<ChannelRow, Exclude<keyof Limits, 'digest'>>> {
   const tidy = async (list: List): Promise<string[] | null> => {
     const lines = given[list];
     if (!lines?.length) return lines === undefined ? stored[list] : null;
@@ -65,7 +70,7 @@ export async function createChannel(
       .insert(channels)
       .values({
         // Every reader sees the name, so the default says nothing of the destination.
-        ...{ kind, name: name ?? kind, ...limits },
+        ...{ kind, name: name ?? kind, ...limits, ...settleDigest(kind, NO_DIGEST, request.digest, now) },
         ...mapSecrets({ kind, config: JSON.stringify(config), secret }, (text) => encrypt(settings, text)),
         ...{ groupWaitS: group_wait_s, escalateAfterS: escalate_after_s, createdAt: now },
       })
@@ -103,6 +108,7 @@ export function changeChannel(
         ...{ name, groupWaitS: group_wait_s, escalateAfterS: escalate_after_s },
         ...mapSecrets({ kind, config, secret }, (text) => encrypt(settings, text)),
         ...(await settleLimits(tx, limitsOf(row), change)),
+        ...settleDigest(kind, row, change.digest, now),
         // Later than all that went before, whatever the replicas' clocks say.
         ...(isChanged && { changedAt: Math.max(now, row.changedAt + 1, (row.deliveredAt ?? 0) + 1) }),
       })

@@ -8,6 +8,8 @@ const TYPES: Partial<Record<Message['reason'], Message['type']>> = {
   test: 'incident.opened',
 };
 
+export const newMessageId = (): string => `msg_${randomUUID().replaceAll('-', '')}`;
+
 export function composeMessage(
   incident: Message['incident'],
   reason: Message['reason'],
@@ -16,9 +18,8 @@ export function composeMessage(
 ): Message {
   const env = incident.env === 'production' ? '' : `&env=${incident.env}`;
   const path = reason === 'test' ? '/settings/channels' : `/incident?id=${incident.id}${env}`;
-  const id = `msg_${randomUUID().replaceAll('-', '')}`;
   return {
-    id,
+    id: newMessageId(),
     type: TYPES[reason] ?? 'incident.updated',
     reason,
     timestamp: iso(now),

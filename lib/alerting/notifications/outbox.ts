@@ -2,7 +2,7 @@ import { eq, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { channels } from '@/db/schema/notifications';
 import { type Db, rows } from '@/db/sql';
-import { SECOND } from '@/lib/core/time';
+import { DAY, SECOND } from '@/lib/core/time';
 import { GIVE_UP_AFTER, nextTry } from './backoff';
 import type { Outcome } from './channels/kind';
 
@@ -13,7 +13,8 @@ export const LEASE = 10 * SECOND;
 const claimRow = z.object({
   id: z.number(),
   channel: z.number(),
-  incident: z.number(),
+  /** Null for a digest. */
+  incident: z.number().nullable(),
   reason: z.string(),
   message: z.string(),
   reached: z.string().nullable(),
@@ -29,35 +30,48 @@ const claimRow = z.object({
 });
 export type Claim = z.infer<typeof claimRow>;
 
+/** A channel sends its digests apart from the rest, so that no page waits for one. */
+export interface Lane {
+  channel: number;
+  digests: boolean;
+}
+
 /**
  * A condition on `deliveries d`: it is due, and nothing of its incident waits ahead of it. A mail that only some
- * recipients still lack holds nothing up. An alert's end waits for a resend, which would raise it again.
+ * recipients still lack holds nothing up. An alert's end waits for a resend, which would raise it again. A digest
+ * waits for all else, which may need what is left of the receiver's rate limit.
  */
 const isDue = (now: number): SQL => sql`d.status = 'pending' and d.next_try_at <= ${now}
   and (select disabled_at is null and held_until <= ${now} and (d.reason <> 'resolved' or resending_until <= ${now})
     from channels where id = d.channel)
   and not exists (select from deliveries ahead
     where (ahead.status, ahead.channel, ahead.incident) = ('pending', d.channel, d.incident) and ahead.id < d.id
-      and ahead.reached is null)`;
+      and ahead.reached is null)
+  and (d.reason <> 'digest' or not exists (select from deliveries other
+    where (other.status, other.channel) = ('pending', d.channel) and other.reason <> 'digest' and other.reached is null))`;
 
 /** A condition on `deliveries d`: its latest try has no outcome. */
 export const IS_LEASED = sql`exists (select from delivery_tries where (delivery, number) = (d.id, d.tries) and ok is null)`;
 
-const dueRow = z.object({ channel: z.number() });
+const laneRow = z.object({ channel: z.number(), digests: z.boolean() });
 
-export async function dueChannels(db: Db, now: number): Promise<number[]> {
-  const found = await rows(db, dueRow, sql`select distinct channel from deliveries d where ${isDue(now)}`);
-  return found.map(({ channel }) => channel);
-}
+export const dueLanes = (db: Db, now: number): Promise<Lane[]> =>
+  rows(db, laneRow, sql`select distinct channel, reason = 'digest' as digests from deliveries d where ${isDue(now)}`);
 
-/** Leases the channel's longest due delivery, or `takesOver` a lease that has ended. The row lock lasts only for this call. */
-export async function claim(db: Db, channel: number, now: number, takesOver = true): Promise<Claim | undefined> {
+/** Leases the lane's longest due delivery, or `takesOver` a lease that has ended. The row lock lasts only for this call. */
+export async function claim(
+  db: Db,
+  { channel, digests }: Lane,
+  now: number,
+  takesOver = true,
+): Promise<Claim | undefined> {
   return db.transaction(async (tx) => {
     const [claimed] = await rows(
       tx,
       claimRow,
       sql`with next as materialized (
-            select id from deliveries d where channel = ${channel} and ${isDue(now)} and (${takesOver} or not ${IS_LEASED})
+            select id from deliveries d where channel = ${channel} and (reason = 'digest') = ${digests}
+              and ${isDue(now)} and (${takesOver} or not ${IS_LEASED})
             order by next_try_at, id limit 1 for update of d skip locked)
           update deliveries d set tries = tries + 1, next_try_at = ${now + LEASE}
           from next, channels c where d.id = next.id and c.id = d.channel
@@ -89,7 +103,8 @@ export async function settle(db: Db, claimed: Claim, outcome: Outcome, now: numb
     if (!channel) return;
     // An answer from the old address says nothing of the new one.
     const hasMoved = channel.changedAt !== claimed.changed_at;
-    if (!hasMoved) await noteAnswer(tx, channel.id, outcome, now);
+    // A digest that is refused must not pause the channel's pages.
+    if (!hasMoved && (outcome.ok || reason !== 'digest')) await noteAnswer(tx, channel.id, outcome, now);
     let result = sql`status = 'delivered', finished_at = ${now}`;
     if (!outcome.ok) {
       const isDropped = channel.deletedAt !== null && reason !== 'resolved';
@@ -120,7 +135,7 @@ export async function forgetAddress(tx: Db, channel: number): Promise<void> {
     and not exists (select from deliveries where channel = ${channel} and status = 'pending')`);
 }
 
-/** For a channel that may have been fixed: enables it, ends its waits, and revives first messages that are still news. */
+/** For a channel that may have been fixed: enables it, ends its waits, and revives first messages and a digest that are still news. */
 export async function retryNow(tx: Db, channel: number, now: number): Promise<void> {
   await tx.execute(sql`update deliveries set status = 'failed', finished_at = ${now}
     where channel = ${channel} and status = 'pending' and created_at < ${now - GIVE_UP_AFTER}
@@ -137,4 +152,7 @@ export async function retryNow(tx: Db, channel: number, now: number): Promise<vo
       and incident in (select incident from notification_states where channel = ${channel})
       and not exists (select from deliveries other
         where (other.channel, other.incident) = (d.channel, d.incident) and other.status <> 'failed')`);
+  await tx.execute(sql`update deliveries set status = 'pending', finished_at = null, next_try_at = ${now}
+    where status = 'failed' and created_at > ${now - 7 * DAY}
+      and id = (select max(id) from deliveries where channel = ${channel} and reason = 'digest')`);
 }

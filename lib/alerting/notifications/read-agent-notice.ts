@@ -47,6 +47,7 @@ const channelFacts = z.object({
   workspaces: z.string().nullable(),
   owners: z.string().nullable(),
   kinds: z.string().nullable(),
+  digest: z.string().nullable(),
   escalates: z.boolean(),
   due_at: z.number(),
   planned: z.boolean(),
@@ -97,7 +98,7 @@ export async function readAgentNotice(
     rows(
       db,
       channelFacts,
-      sql`select c.id, ${NAME_IN_LOG} as name, c.kind, c.environment, c.workspaces, c.owners, c.kinds,
+      sql`select c.id, ${NAME_IN_LOG} as name, c.kind, c.environment, c.workspaces, c.owners, c.kinds, c.digest,
             greatest(${agent.joined_at ?? now}::bigint + c.group_wait_s * ${SECOND}::int,
               ${agent.opened_at ?? now}::bigint + c.escalate_after_s * ${SECOND}::int) as due_at,
             c.escalate_after_s is not null as escalates,

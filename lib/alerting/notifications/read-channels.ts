@@ -31,6 +31,7 @@ const channelRow = z.object({
   workspaces: z.string().nullable(),
   owners: z.string().nullable(),
   kinds: z.string().nullable(),
+  digest: z.string().nullable(),
   group_wait_s: z.number(),
   escalate_after_s: z.number().nullable(),
   created_at: z.number(),
@@ -107,7 +108,7 @@ export async function readChannel(db: Db, keys: EncryptionKeys, id: number): Pro
 export async function readChannelHealth(db: Db, keys: EncryptionKeys, env: string): Promise<ChannelHealth> {
   const covering = await readChannels(db, keys, takesEnvironment(sql`${env}::text`));
   return {
-    covered: covering.length > 0,
+    covered: covering.some(({ digest }) => !digest?.only),
     failing: covering.flatMap(({ id, name, kind, failing }) =>
       failing ? [{ id, name, kind, since: failing.since }] : [],
     ),

@@ -6,6 +6,8 @@
  * PATCH  channels/[id]                           admin  channelChange -> updatedChannel
  * DELETE channels/[id]                           admin  channel
  * POST   channels/[id]/test                      admin  testResult
+ * GET    channels/[id]/digest                    admin  digestPreview
+ * POST   channels/[id]/digest                    admin  digestPreview
  * GET    channels/scopes                         admin  scopes
  * GET    channels/health                         read   channelHealth
  * GET    deliveries?channel=&incident=           read   deliveryList
@@ -14,10 +16,15 @@
 import { z } from 'zod';
 import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
 import { mute } from '@/lib/alerting/mutes/replies';
+import { DAYS } from '@/lib/alerting/mutes/windows';
 import { count, instant, nextCursor } from '@/lib/core/api/replies';
 import { REASONS } from './reasons';
 
 const channelName = z.object({ id: z.int(), name: z.string(), kind: z.string() });
+
+/** `time` is `HH:mm`, on the clock of `tz`. With `only`, the channel gets no incidents. */
+const digestSchedule = z.object({ day: z.enum(DAYS), time: z.string(), tz: z.string(), only: z.boolean().optional() });
+export type DigestSchedule = z.infer<typeof digestSchedule>;
 
 export const channel = channelName.extend({
   /** Where it sends, in words that hold no secret. */
@@ -38,6 +45,7 @@ export const channel = channelName.extend({
   group_wait_s: count,
   /** It is told only of an incident that is still unacknowledged this long after it opened. */
   escalate_after_s: count.nullable(),
+  digest: digestSchedule.nullable(),
   created_at: instant,
   /** To its present address. */
   last_delivered_at: instant.nullable(),
@@ -78,6 +86,14 @@ export type Scopes = z.infer<typeof scopes>;
 export const testResult = z.object({ ok: z.boolean(), detail: z.string() });
 export type TestResult = z.infer<typeof testResult>;
 
+export const digestPreview = z.object({
+  headline: z.string(),
+  lines: z.array(z.string()),
+  footer: z.string(),
+  url: z.string(),
+});
+export type DigestPreview = z.infer<typeof digestPreview>;
+
 export const channelHealth = z.object({
   /** Whether any channel takes this environment's incidents. None takes the demo's. */
   covered: z.boolean(),
@@ -89,10 +105,10 @@ export const delivery = z.object({
   /** The same on every try: a webhook's `webhook-id`. */
   id: z.string(),
   channel: channelName,
-  /** Null for a test. */
+  /** Null for a test or a digest. */
   incident_id: z.int().nullable(),
-  type: z.enum(['incident.opened', 'incident.updated', 'incident.resolved']),
-  reason: z.enum(REASONS),
+  type: z.enum(['incident.opened', 'incident.updated', 'incident.resolved', 'review.digest']),
+  reason: z.enum([...REASONS, 'digest']),
   /** `failed` is final. One that will be tried again is `pending`. */
   status: z.enum(['pending', 'delivered', 'failed']),
   created_at: instant,

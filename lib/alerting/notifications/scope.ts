@@ -34,7 +34,11 @@ export function tidyNames(list: List, given: string[], scopes: Scopes): string[]
 }
 
 /** Limits that no incident could ever meet, as a field and a sentence. */
-export function contradiction({ workspaces, owners, kinds }: Limits): [field: string, message: string] | undefined {
+export function contradiction({
+  workspaces,
+  owners,
+  kinds,
+}: Omit<Limits, 'digest'>): [field: string, message: string] | undefined {
   const lost = kinds?.find((kind) =>
     owners ? kind !== 'agents' : workspaces && (kind === 'quiet_sender' || kind === 'overload'),
   );
@@ -48,7 +52,7 @@ export function contradiction({ workspaces, owners, kinds }: Limits): [field: st
 function countAgents(limits: Limits, { environments }: Scopes): number {
   return sum(environments, ({ env, workspaces, owners }) => {
     const takes = (workspace_id: string, owner: string | null): boolean =>
-      hears({ ...limits, kinds: null }, { env, kind: 'agents', owner, workspace_id, muted: false });
+      hears({ ...limits, kinds: null, digest: null }, { env, kind: 'agents', owner, workspace_id, muted: false });
     if (!limits.owners) return sum(workspaces, ({ workspace_id, agents }) => (takes(workspace_id, null) ? agents : 0));
     return sum(owners, ({ owner, workspaces: own }) =>
       sum(own, ({ workspace_id, agents }) => (takes(workspace_id, owner) ? agents : 0)),

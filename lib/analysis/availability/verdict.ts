@@ -36,7 +36,7 @@ export function verdictOf(review: Judged): Verdict {
   }
   if (review.catching_up) return neutral('The target cannot be judged until history has caught up');
   const unobserved = unobservedMs(review);
-  if (unobserved > MOST_UNOBSERVED * (Date.parse(as_of < to ? as_of : to) - Date.parse(from)))
+  if (unobserved > MOST_UNOBSERVED * (Math.min(Date.parse(as_of), Date.parse(to)) - Date.parse(from)))
     return neutral('Too little was observed to judge the target');
   const limits = soFar + (unobserved >= MINUTE ? ', in the time observed' : '');
   if (totals.target !== null) return { tone: 'ok', text: `Met the target of ${totals.target}%${limits}` };

@@ -16,6 +16,9 @@ export function formatAvailability(value: number | null): string {
   return `${(Math.min(Math.floor((value + ROUNDING) * steps), steps - 1) / 10 ** digits).toFixed(digits)}%`;
 }
 
+/** The budget left in whole percent, rounded down so that an overrun never reads as 0. */
+export const percentLeft = (left: number): number => Math.floor(left * 100 + 1e-6);
+
 /** Agent-time. It stays in hours however large it is, so that a column can be added up. */
 export function formatLost(ms: number): string {
   const seconds = Math.round(ms / SECOND);

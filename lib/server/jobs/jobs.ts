@@ -7,6 +7,7 @@ import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
 import { planWindows } from '@/lib/alerting/mutes/repeating-mutes';
 import { deliverMessages, finishDeliveries } from '@/lib/alerting/notifications/deliver-messages';
 import { planMessages } from '@/lib/alerting/notifications/plan-messages';
+import { planDigests } from '@/lib/alerting/review/plan-digests';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { countSpans } from '@/lib/analysis/availability/count-spans';
 import { regroup } from '@/lib/analysis/failures/regroup/regroup';
@@ -58,6 +59,7 @@ export const JOBS: Job[] = [
     run: ({ db, settings, now }) => planMessages(db, settings.publicUrl, now()),
   },
   { name: 'deliveries', everyMs: SECOND, workload: 'paging', run: deliverMessages, finish: finishDeliveries },
+  { name: 'digests', everyMs: MINUTE, run: planDigests },
   { name: 'secrets', everyMs: MINUTE, run: reportUnreadable },
   { name: 'watchdog', everyMs: 30 * SECOND, workload: 'paging', run: pingWatchdog },
   { name: 'commits', everyMs: SECOND, run: ({ db, now }) => reviewMissed(db, now(), now() - MINUTE) },

@@ -210,7 +210,7 @@ describeDb('delivering messages', (context) => {
 
   test("a killed sender's lease ends after 10 s, and a late word from it changes nothing", async () => {
     await rig.plan(0, giveUp(0));
-    const lost = await claim(context.db, hook.channel.id, T0);
+    const lost = await claim(context.db, { channel: hook.channel.id, digests: false }, T0);
     await rig.step(9);
     expect(hook.requests).toEqual([]);
     await rig.step(10);

@@ -52,6 +52,23 @@ describe('configuration as code', () => {
   const secrets = async (field) =>
     (await read('channels')).flatMap((row) => decryptChannel(server.runtime.settings, row).config[field] ?? []);
 
+  test('a digest is applied, exported and removed, and a pager is refused one', async () => {
+    const mail = 'channels:\n  Lead: {kind: email, host: smtp.example.com, from: a@example.com, to: [b@example.com]';
+    const file = `${mail}, digest: {day: Monday, time: 9:00, tz: Europe/Berlin, only: false}}\n`;
+    await apply(file);
+    const exported = await exportYaml(target());
+    expect(parse(exported).channels.Lead.digest).toEqual({ day: 'mon', time: '09:00', tz: 'Europe/Berlin' });
+    for (const text of [file, exported]) expect(await apply(text)).toMatch(/Nothing to change.\n$/);
+    await apply(`${mail}}\n`);
+    expect(await read('channels')).toMatchObject([{ digest: null }]);
+    await expect(apply(file.replace('9:00', '9am'))).rejects.toThrow(/2.*24-hour clock/);
+    await expect(apply(file.replace('only', 'olny'))).rejects.toThrow(/olny/);
+    await expect(apply(FILE.replace('group_wait_s: 5', 'digest: {day: mon, time: "09:00", tz: UTC}'))).rejects.toThrow(
+      /7.*cannot get a digest/,
+    );
+    await server.runtime.db.execute(sql`truncate channels, audit_log cascade`);
+  });
+
   test('a dry run shows what a real one then does, and neither a second one nor an export changes anything', async () => {
     const empty = await stored();
     const planned = await apply(FILE, { dryRun: true });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { DAY, SECOND } from '@/lib/core/time';
 import { type Answer, exchange, jsonOf, refused, retryLater } from './http';
-import type { ChannelKind, Message, Outcome } from './kind';
+import type { ChannelKind, Digest, Message, Outcome, SendContext } from './kind';
 import { cut, wordsOf } from './text';
 
 const CONTENT_LIMIT = 2000;
@@ -24,7 +24,7 @@ const failure = z.object({ code: z.number().optional(), retry_after: z.number().
 const escaped = (text: string): string =>
   text.replace(/[\\*_~`|<>[\]()#@:]/g, '\\$&').replace(/^(\s*\d*)([-+.])/, '$1\\$2');
 
-function payload(message: Message): object {
+function payload(message: Message | Digest): object {
   const { headline, lines, footer } = wordsOf(message);
   return {
     // What a phone's notification shows.
@@ -51,16 +51,19 @@ function judge(answer: Answer): Outcome | undefined {
   return meaning ? refused(`HTTP ${answer.status}: ${meaning}.`) : undefined;
 }
 
+function send(to: z.infer<typeof config>, message: Message | Digest, context: SendContext): Promise<Outcome> {
+  const url = new URL(to.url);
+  // Without it, Discord reports success for a message that it did not save.
+  url.searchParams.set('wait', 'true');
+  const headers = { 'user-agent': `DiscordBot (${new URL(message.url).origin}, 1) Rollcall` };
+  return exchange({ url: url.href, body: JSON.stringify(payload(message)), headers, judge }, context);
+}
+
 export const discord: ChannelKind<z.infer<typeof config>> = {
   config,
   secretFields: ['url'],
   describe: ({ url }) => new URL(url).origin,
   mirrorsState: false,
-  send(to, message, context) {
-    const url = new URL(to.url);
-    // Without it, Discord reports success for a message that it did not save.
-    url.searchParams.set('wait', 'true');
-    const headers = { 'user-agent': `DiscordBot (${new URL(message.url).origin}, 1) Rollcall` };
-    return exchange({ url: url.href, body: JSON.stringify(payload(message)), headers, judge }, context);
-  },
+  send,
+  sendDigest: send,
 };

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import type { Reason } from '@/lib/alerting/notifications/reasons';
+import type { DigestPreview } from '@/lib/alerting/notifications/replies';
 import type { Settings } from '@/lib/core/settings';
 
 type Later = 'owner' | 'causes' | 'resolution' | 'closed_by' | 'unsettled';
@@ -26,6 +27,12 @@ export interface Message {
   reached?: string[];
   /** Added for a try: the `workspace_id` label of each alert that the incident has in Alertmanager, or ''. */
   firingAs?: string[];
+}
+
+/** The weekly digest, in its final words. */
+export interface Digest extends DigestPreview, Pick<Message, 'id' | 'timestamp' | 'reached'> {
+  type: 'review.digest';
+  reason: 'digest';
 }
 
 /** `detail` is fit to show and to log: it quotes no secret. */
@@ -67,6 +74,8 @@ export interface ChannelKind<Config = Record<string, unknown>> {
   keepsAlertsUnder?(config: Config): string;
   /** One try. It never throws. */
   send(config: Config, message: Message, context: SendContext): Promise<Outcome>;
+  /** Like `send`. Only mail and chat have it: any other receiver may wake someone. */
+  sendDigest?(config: Config, digest: Digest, context: SendContext): Promise<Outcome>;
   /** For a receiver that forgets an alert unless it is repeated: one try with the latest message of each. */
   resend?(config: Config, messages: Message[], context: SendContext): Promise<Outcome>;
 }

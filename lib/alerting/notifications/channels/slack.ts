@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, refused } from './http';
-import type { ChannelKind, Message, Outcome } from './kind';
+import type { ChannelKind, Digest, Message, Outcome, SendContext } from './kind';
 import { cut, wordsOf } from './text';
 
 const HEADER_LIMIT = 150;
@@ -32,7 +32,7 @@ const plainText = (text: string, limit: number): object => ({
   emoji: false,
 });
 
-function payload(message: Message): object {
+function payload(message: Message | Digest): object {
   const { headline, factor, lines, footer } = wordsOf(message);
   // A button would need an app that answers clicks.
   const link = { type: 'mrkdwn', text: `<${escaped(message.url, 2000)}|Open in Rollcall>`, verbatim: true };
@@ -56,10 +56,14 @@ function judge({ status, body }: Answer): Outcome | undefined {
   return meaning ? refused(`HTTP ${status} ${code}: ${meaning}.`) : undefined;
 }
 
+const send = ({ url }: z.infer<typeof config>, message: Message | Digest, context: SendContext): Promise<Outcome> =>
+  exchange({ url, body: JSON.stringify(payload(message)), judge }, context);
+
 export const slack: ChannelKind<z.infer<typeof config>> = {
   config,
   secretFields: ['url'],
   describe: ({ url }) => new URL(url).origin,
   mirrorsState: false,
-  send: ({ url }, message, context) => exchange({ url, body: JSON.stringify(payload(message)), judge }, context),
+  send,
+  sendDigest: send,
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, refused } from './http';
-import type { ChannelKind, Message, Outcome } from './kind';
+import type { ChannelKind, Digest, Message, Outcome, SendContext } from './kind';
 import { withoutMarkup, wordsOf } from './text';
 
 const config = z.object({
@@ -18,7 +18,7 @@ const paragraph = (text: string, style: object = {}): object => ({
 });
 
 /** `wordsOf` keeps it well under the 28 KB that Teams allows. */
-function payload(message: Message): object {
+function payload(message: Message | Digest): object {
   const { headline, lines, footer } = wordsOf(message);
   const content = {
     type: 'AdaptiveCard',
@@ -46,10 +46,14 @@ function judge({ status, body }: Answer): Outcome | undefined {
   return { ok: true, detail: `HTTP ${status}: the workflow has started. Its run history shows whether it posted.` };
 }
 
+const send = ({ url }: z.infer<typeof config>, message: Message | Digest, context: SendContext): Promise<Outcome> =>
+  exchange({ url, body: JSON.stringify(payload(message)), judge }, context);
+
 export const teams: ChannelKind<z.infer<typeof config>> = {
   config,
   secretFields: ['url'],
   describe: ({ url }) => new URL(url).origin,
   mirrorsState: false,
-  send: ({ url }, message, context) => exchange({ url, body: JSON.stringify(payload(message)), judge }, context),
+  send,
+  sendDigest: send,
 };

@@ -1,6 +1,6 @@
 import { countNotBack, type Resolution } from '@/lib/alerting/incidents/vocabulary';
 import { describeCause, describeFactor, describeResolution, figure } from '@/lib/alerting/incidents/wording';
-import type { Message } from './kind';
+import type { Digest, Message } from './kind';
 
 type Incident = Message['incident'];
 
@@ -22,7 +22,7 @@ const ENDS: Record<Resolution, string> = {
   rule_changed: 'Rule changed: ',
 };
 const NAMED = 8;
-const NAME_BYTES = 80;
+export const NAME_BYTES = 80;
 const LINE_BYTES = 1000;
 
 /** By bytes, which no way of counting characters exceeds. */
@@ -89,7 +89,9 @@ export interface Words {
 
 const minuteOf = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 
-export function wordsOf({ incident, reason, timestamp, resolvedSince, newCauses, url }: Message): Words {
+export function wordsOf(message: Message | Digest): Words {
+  if (message.reason === 'digest') return { ...message, title: message.headline, factor: undefined };
+  const { incident, reason, timestamp, resolvedSince, newCauses, url } = message;
   const { factors, acknowledged, owner, resolution = null, closed_by = null } = incident;
   const top = factors[0];
   const factor = top && plain(describeFactor({ ...top, value: cut(top.value, 2 * NAME_BYTES) }));

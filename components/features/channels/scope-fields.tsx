@@ -81,6 +81,7 @@ export function ScopeFields({ channel }: { channel?: Channel }): ReactNode {
     workspaces: limit(namesOf('workspaces')),
     owners: limit(namesOf('owners')),
     kinds: limit(kinds),
+    digest: null,
   };
   const match = scopes && matchScope(limits, scopes);
   return (

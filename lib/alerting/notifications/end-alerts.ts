@@ -73,7 +73,10 @@ export async function moveAlerts(call: ChannelCall, { id, ...old }: ChannelRow):
 }
 
 /** Two channels to one address share their alerts, so deleting one must not end what the other has raised. */
-export async function isAlertShared({ db, settings }: Context, deleted: Claim): Promise<boolean> {
+export async function isAlertShared(
+  { db, settings }: Context,
+  deleted: Claim & { incident: number },
+): Promise<boolean> {
   const others = await db
     .select({ kind: channels.kind, config: channels.config, secret: channels.secret })
     .from(channels)

@@ -31,14 +31,17 @@ function scopesOf(limits: Limits, { environments }: Scopes): (DigestScope & { ag
   return environments
     .filter(({ env }) => (limits.environment ?? env) === env)
     .flatMap(({ env, workspaces: all, owners }) => {
-      const own = limits.owners
+      const own: { owner: string | undefined; workspaces: typeof all }[] = limits.owners
         ? owners.filter(({ owner }) => limits.owners?.includes(owner))
         : [{ owner: undefined, workspaces: all }];
       const places = limits.workspaces?.filter((name) => all.some(({ workspace_id }) => workspace_id === name));
       return own.flatMap(({ owner, workspaces }) => {
         const counts = new Map(workspaces.map(({ workspace_id, agents }) => [workspace_id, agents]));
-        if (!places) return { env, owner, workspace_id: undefined, agents: sum(counts.values(), Number) };
-        return places.map((workspace_id) => ({ env, owner, workspace_id, agents: counts.get(workspace_id) ?? 0 }));
+        return (places ?? [undefined]).map((workspace_id) => ({
+          ...{ env, owner, workspace_id },
+          agents:
+            workspace_id === undefined ? sum(workspaces, ({ agents }) => agents) : (counts.get(workspace_id) ?? 0),
+        }));
       });
     })
     .sort((a, b) => b.agents - a.agents);

@@ -1,50 +1,75 @@
-import { eq, min, sql } from 'drizzle-orm';
+import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { agents } from '@/db/schema/liveness';
-import { rows } from '@/db/sql';
+import { array, type Columns, rows, unnest } from '@/db/sql';
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { observedClock } from '@/lib/agents/liveness/observed';
-import { sum } from '@/lib/core/collections';
+import { groupBy, sum } from '@/lib/core/collections';
 import type { Range } from '@/lib/core/time';
 import { type Ledger, spansWhere, withinHistory } from './ledger';
 import { noSums, type Sums } from './sum-spans';
 
-const shortRow = z.object({ from: z.number(), to: z.number() });
+/** The part of a range since a pool's first signal, and the spans of that in which too few members were online. */
+interface PoolTime {
+  life: Range;
+  short: Range[];
+}
 
-/** The part of a range since the pool's first signal, and the spans of that in which too few members were online. */
-export async function readPoolTime(
+const POOL: Columns<StoredGroup> = {
+  pool: ['int', ({ id }) => id],
+  needed: ['int', ({ definition }) => definition.min_online],
+};
+
+const turnRow = z.object({ pool: z.number(), from: z.number(), to: z.number(), is_short: z.boolean() });
+
+/** By the id of each pool that has lived in the range. */
+async function readPoolTimes(
   ledger: Ledger,
-  pool: StoredGroup,
+  pools: readonly StoredGroup[],
   range: Range,
-): Promise<{ life: Range; short: Range[] }> {
-  const [first] = await ledger.db
-    .select({ at: min(agents.firstSignalAt) })
-    .from(agents)
-    .where(eq(agents.groupId, pool.id));
-  const to = withinHistory(ledger, range.to);
-  const from = Math.min(Math.max(withinHistory(ledger, range.from), first?.at ?? to), to);
+): Promise<Map<number, PoolTime>> {
+  if (pools.length === 0) return new Map();
+  const [from, to] = [withinHistory(ledger, range.from), withinHistory(ledger, range.to)];
+  const ids = array(
+    pools.map(({ id }) => id),
+    'int',
+  );
   const online = spansWhere(
     ledger,
-    sql`group_id = ${pool.id} and group_id <> 0 and kind in ('online', 'unknown') and ended_at > ${from} and started_at < ${to}`,
+    sql`group_id = any(${ids}) and group_id <> 0 and kind in ('online', 'unknown') and ended_at > ${from} and started_at < ${to}`,
   );
-  const short = await rows(
+  const turns = await rows(
     ledger.db,
-    shortRow,
-    sql`with steps as (
-          select time, sum(change) as change from (
-            select time, change from ${online} s,
-              lateral (values (greatest(started_at, ${from}::bigint), 1), (ended_at, -1)) as step(time, change)
-            union all select ${from}::bigint, 0) s
-          where time < ${to} group by 1),
-        levels as (select time, sum(change) over (order by time) < ${pool.definition.min_online} as is_short from steps),
-        turns as (select *, lag(is_short) over (order by time) as was_short from levels)
-        select "from", "to" from (
-          select time as "from", lead(time, 1, ${to}::bigint) over (order by time) as "to", is_short
-          from turns where is_short is distinct from was_short) t
-        where is_short order by 1`,
+    turnRow,
+    sql`with lives as materialized (
+          select pool, needed, greatest(first_at, ${from}::bigint) as began from ${unnest('p', pools, POOL)}
+          join (select group_id as pool, min(first_signal_at) as first_at from agents where group_id = any(${ids}) group by 1) a
+            using (pool) where first_at is not null),
+        steps as (
+          select pool, needed, time, sum(change) as change from (
+            select pool, needed, time, change from ${online} s join lives on pool = group_id,
+              lateral (values (greatest(started_at, began), 1), (ended_at, -1)) as step(time, change)
+            union all select pool, needed, began, 0 from lives) s
+          where time < ${to} group by 1, 2, 3),
+        levels as (select pool, time, sum(change) over (partition by pool order by time) < needed as is_short from steps),
+        turns as (select *, lag(is_short) over (partition by pool order by time) as was_short from levels)
+        select pool, time as "from", lead(time, 1, ${to}::bigint) over (partition by pool order by time) as "to", is_short
+        from turns where is_short is distinct from was_short order by 1, 2`,
   );
-  return { life: { from, to }, short };
+  return new Map(
+    [...groupBy(turns, ({ pool }) => pool)].map(([id, own]) => [
+      id,
+      {
+        life: { from: own[0]?.from ?? to, to },
+        short: own.filter(({ is_short }) => is_short).map(({ from, to }) => ({ from, to })),
+      },
+    ]),
+  );
 }
+
+const NO_LIFE: PoolTime = { life: { from: 0, to: 0 }, short: [] };
+
+export const readPoolTime = async (ledger: Ledger, pool: StoredGroup, range: Range): Promise<PoolTime> =>
+  (await readPoolTimes(ledger, [pool], range)).get(pool.id) ?? NO_LIFE;
 
 /** The observed time that two ranges share. */
 export function observedInBoth({ observed }: Ledger, a: Range, b: Range): number {
@@ -52,12 +77,21 @@ export function observedInBoth({ observed }: Ledger, a: Range, b: Range): number
   return from < to ? observedClock(observed, to) - observedClock(observed, from) : 0;
 }
 
-/** A pool's own time in each slot. How many are online at once cannot be added up, so this reads its members' spans. */
-export async function sumPool(ledger: Ledger, pool: StoredGroup, edges: readonly number[]): Promise<Sums[]> {
-  const { life, short } = await readPoolTime(ledger, pool, { from: edges[0] ?? 0, to: edges.at(-1) ?? 0 });
-  return edges.slice(1).map((to, index) => {
-    const slot = { from: edges[index] ?? to, to };
-    const down = sum(short, (span) => observedInBoth(ledger, span, slot));
-    return { ...noSums(), expected: observedInBoth(ledger, life, slot), down };
-  });
+/** Each pool's own time in each slot, by id. How many are online at once cannot be added up, so this reads spans. */
+export async function sumPools(
+  ledger: Ledger,
+  pools: readonly StoredGroup[],
+  edges: readonly number[],
+): Promise<Map<number, Sums[]>> {
+  const times = await readPoolTimes(ledger, pools, { from: edges[0] ?? 0, to: edges.at(-1) ?? 0 });
+  const sumSlots = ({ life, short }: PoolTime): Sums[] =>
+    edges.slice(1).map((to, index) => {
+      const slot = { from: edges[index] ?? to, to };
+      const down = sum(short, (span) => observedInBoth(ledger, span, slot));
+      return { ...noSums(), expected: observedInBoth(ledger, life, slot), down };
+    });
+  return new Map(pools.map(({ id }) => [id, sumSlots(times.get(id) ?? NO_LIFE)]));
 }
+
+export const sumPool = async (ledger: Ledger, pool: StoredGroup, edges: readonly number[]): Promise<Sums[]> =>
+  (await sumPools(ledger, [pool], edges)).get(pool.id) ?? [];

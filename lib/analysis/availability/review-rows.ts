@@ -4,7 +4,7 @@ import { groupBy } from '@/lib/core/collections';
 import { askedService } from '@/lib/events/service';
 import { figuresOf } from './figures';
 import { groupOf, groupsIn, type Ledger, poolOf, type SpanScope } from './ledger';
-import { sumPool } from './pool-time';
+import { sumPools } from './pool-time';
 import type { Review, ReviewRow } from './replies';
 import { addUp, noSums, type Sums, sumSpans } from './sum-spans';
 import type { RowKind } from './vocabulary';
@@ -45,15 +45,15 @@ function worstFirst(parts: readonly Part[]): Part[] {
 
 async function groupParts(ledger: Ledger, { scope, edges }: RowQuery, byGroup: Map<string, Sums[]>): Promise<Part[]> {
   const isNarrowed = (scope.workspace_id ?? scope.agent_id ?? askedService(scope)) !== undefined;
-  const parts: Part[] = [];
-  for (const group of groupsIn(ledger.groups, scope)) {
-    const filter = { group: group.name };
-    const part = { name: group.name, filter, group, sums: byGroup.get(String(group.id)) ?? addSlots([], edges) };
-    if (isNarrowed && isEmpty(part)) continue;
-    parts.push(
-      poolOf(ledger.groups, { ...scope, ...filter }) ? { ...part, sums: await sumPool(ledger, group, edges) } : part,
-    );
-  }
+  const shown = groupsIn(ledger.groups, scope)
+    .map((group) => {
+      const sums = byGroup.get(String(group.id)) ?? addSlots([], edges);
+      return { name: group.name, filter: { group: group.name }, group, sums };
+    })
+    .filter((part) => !(isNarrowed && isEmpty(part)));
+  const pools = shown.flatMap(({ filter }) => poolOf(ledger.groups, { ...scope, ...filter }) ?? []);
+  const ownTime = await sumPools(ledger, pools, edges);
+  const parts = shown.map((part): Part => ({ ...part, sums: ownTime.get(part.group.id) ?? part.sums }));
   const ungrouped = { name: null, filter: { no_group: true }, sums: byGroup.get('0') ?? [] };
   return isEmpty(ungrouped) ? parts : [...parts, ungrouped];
 }

@@ -19,6 +19,7 @@ const BY_ENV = [
   'outage_changes',
   'spans',
   'span_rollups',
+  'metric_windows',
   'events',
   'rollups',
   'agents',

@@ -1,25 +1,15 @@
-import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
-import { STATES } from '@/lib/agents/liveness/states';
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { countByState, STATES } from '@/lib/agents/liveness/states';
 import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
 import { SECOND } from '@/lib/core/time';
 import type { Meter } from '@/lib/ingest/queue/meter';
 import type { DiskReply } from '@/lib/server/health/check-disk';
 import manifest from '@/package.json' with { type: 'json' };
+import { put, type Sample } from './put';
 import type { FleetFigures } from './read-fleet';
-
-type Samples = number | [labels: Record<string, string | number>, value: number][];
 
 /** Shown from zero, since Prometheus sees no increase in a counter's first value. */
 const USUAL_STATUSES = [200, 400, 401, 403, 408, 413, 422, 429, 503];
-
-/** A name that ends in `_total` is a counter's. */
-function put(registry: Registry, name: string, help: string, samples: Samples): void {
-  const list: Samples = typeof samples === 'number' ? [[{}, samples]] : samples;
-  const labelNames = Object.keys(list[0]?.[0] ?? {});
-  const options = { name: `rollcall_${name}`, help, labelNames, registers: [registry] };
-  const metric = name.endsWith('_total') ? new Counter(options) : new Gauge(options);
-  for (const [labels, value] of list) metric.inc(labels, value);
-}
 
 export function watchProcess(): Registry {
   const registry = new Registry();
@@ -32,7 +22,7 @@ export function watchProcess(): Registry {
 
 export function putIngest(registry: Registry, meter: Meter): void {
   const statuses = [...new Set([...USUAL_STATUSES, ...meter.replies.keys()])];
-  const replies: Samples = statuses.map((status) => [{ status }, meter.replies.get(status) ?? 0]);
+  const replies: Sample[] = statuses.map((status) => [{ status }, meter.replies.get(status) ?? 0]);
   put(registry, 'ingest_requests_total', 'Requests to send events, by the status of the reply.', replies);
   put(registry, 'ingest_events_total', 'Events, by result.', [
     [{ result: 'accepted' }, meter.accepted],
@@ -47,7 +37,7 @@ export function putIngest(registry: Registry, meter: Meter): void {
 
 export function putJobs(registry: Registry, jobs: readonly string[], stalled: readonly string[]): void {
   // Not `job`, which is Prometheus's own label.
-  const samples: Samples = jobs.map((name) => [{ name }, Number(stalled.includes(name))]);
+  const samples: Sample[] = jobs.map((name) => [{ name }, Number(stalled.includes(name))]);
   put(registry, 'job_stalled', 'Whether a background job has not succeeded within its expected time.', samples);
 }
 
@@ -62,17 +52,15 @@ export function putDisk(registry: Registry, { disk }: DiskReply): void {
 }
 
 /** Labels hold only Rollcall's own words and the environments of keys, so no sender can add a series. */
-export function putFleet(registry: Registry, fleet: FleetFigures, home: string, now: number): void {
+export function putFleet(registry: Registry, fleet: FleetFigures, now: number): void {
   const { agents, incidents, outbox } = fleet;
-  const envs = [...new Set([home, ...[...agents, ...incidents, ...outbox].map(({ env }) => env)])].sort();
-  const byState: Samples = [];
-  const byKind: Samples = [];
-  const waiting: Samples = [];
-  const waited: Samples = [];
-  for (const env of envs) {
-    for (const state of STATES) {
-      byState.push([{ env, state }, agents.find((row) => row.env === env && row.state === state)?.count ?? 0]);
-    }
+  const byState: Sample[] = [];
+  const byKind: Sample[] = [];
+  const waiting: Sample[] = [];
+  const waited: Sample[] = [];
+  for (const env of fleet.groupsByEnv.keys()) {
+    const counts = countByState(agents.filter((row) => row.env === env));
+    for (const state of STATES) byState.push([{ env, state }, counts[state]]);
     for (const kind of INCIDENT_KINDS) {
       byKind.push([{ env, kind }, incidents.find((row) => row.env === env && row.kind === kind)?.count ?? 0]);
     }

@@ -7,19 +7,21 @@ import { checkDisk } from '@/lib/server/health/check-disk';
 import { JOBS } from '@/lib/server/jobs/jobs';
 import type { Runtime } from '@/lib/web/runtime';
 import { putDatabase, putDisk, putFleet, putIngest, putJobs, watchProcess } from './figures';
+import { putGroups } from './group-figures';
 import { type FleetFigures, readFleet } from './read-fleet';
+import { createWindowReader } from './window-reader';
+import { within } from './within';
 
-/** Well within the 10 s after which Prometheus gives up, and would not learn why. */
-const ANSWER_WITHIN_MS = 5 * SECOND;
+/** Together within the 10 s after which Prometheus gives up, and would not learn why. */
+const FLEET_WITHIN_MS = 5 * SECOND;
+const WINDOWS_WITHIN_MS = 4 * SECOND;
 const REMEMBER_FOR_MS = 5 * MINUTE;
 const JOB_NAMES = JOBS.map(({ name }) => name);
 
-function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(databaseAway()), ANSWER_WITHIN_MS);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
+const inTime = <Result>(work: Promise<Result>): Promise<Result> =>
+  within(FLEET_WITHIN_MS, work, () => {
+    throw databaseAway();
   });
-}
 
 /**
  * Answers `GET /metrics`. A key cannot be checked while the database is away, which is when its holder most wants to
@@ -34,15 +36,15 @@ export function createScraper({
   stalledJobs,
 }: Omit<Runtime, 'scrape'>): Runtime['scrape'] {
   const servedAt = new Map<string, number>();
+  const readWindows = createWindowReader({ db, log, now });
   // From the first scrape on, so that it costs nothing where nobody looks.
   let ofProcess: Registry | undefined;
 
-  async function look(request: Request, key: string): Promise<{ fleet: FleetFigures; home: string }> {
+  async function look(request: Request, key: string): Promise<FleetFigures> {
     const caller = await access.identify(request);
-    const home = caller.env ?? 'production';
-    access.permit(caller, 'read', home);
+    access.permit(caller, 'read', caller.env ?? 'production');
     if (caller.kind === 'key') servedAt.set(key, now());
-    return { fleet: await readFleet(db, caller.env ?? undefined, now()), home };
+    return readFleet(db, caller.env ?? undefined, now());
   }
 
   return async (request): Promise<Reply> => {
@@ -50,9 +52,11 @@ export function createScraper({
     const key = hashToken(request.headers.get('authorization') ?? '');
     const registry = new Registry();
     try {
-      const { fleet, home } = await inTime(look(request, key));
+      const fleet = await inTime(look(request, key));
+      const windows = await within(WINDOWS_WITHIN_MS, readWindows(fleet.groupsByEnv), () => []);
       putDatabase(registry, true);
-      putFleet(registry, fleet, home, now());
+      putFleet(registry, fleet, now());
+      putGroups(registry, fleet, windows);
     } catch (error) {
       const { status } = problemOf(error);
       if (status < 500) servedAt.delete(key);

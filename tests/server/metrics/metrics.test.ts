@@ -8,16 +8,11 @@ import { createScraper } from '@/lib/server/metrics/scrape';
 import { freshPlace, scratchFolder } from '@/tests/support/databases';
 import { beat, T0 } from '@/tests/support/fleet';
 import { useWorld } from '@/tests/web/route-world';
-import { hasPromtool, promtool } from './promtool';
+import { example, hasPromtool, promtool, valuesOf } from './promtool';
 
 const withPromtool = test.skipIf(!hasPromtool());
 const MANUAL = readFileSync(join(import.meta.dirname, '../../../docs/operate/monitoring.md'), 'utf8');
-const FLEET = /^rollcall_(agents|open_incidents|outbox|observing)/m;
-
-const valuesOf = (text) =>
-  Object.fromEntries(
-    [...text.matchAll(/^rollcall_(\S+) (\S+)$/gm)].map(([, series, value]) => [series, Number(value)]),
-  );
+const FLEET = /^rollcall_(agents|open_incidents|outbox|observing|group|owner|window)/m;
 
 describe('/metrics', () => {
   const context = {};
@@ -86,13 +81,22 @@ describe('/metrics', () => {
     });
   });
 
-  withPromtool('passes promtool, and the manual names each figure and no other', async () => {
+  withPromtool('passes promtool, and the manual names each figure, and the examples no other', async () => {
+    for (const [name, fields] of Object.entries({
+      pool: { min_online: 1 },
+      job: { schedule: { cron: '0 * * * *' } },
+    })) {
+      const body = { match: { agent_id: name }, target: 99, owner: 'a"} 1 \\', ...fields };
+      await api().must('PUT /api/v1/groups/[id]', { params: { id: name }, body });
+    }
     const text = await read();
     expect(promtool(['check', 'metrics'], text)).toBe('');
     expect(text).toMatch(/^process_resident_memory_bytes [1-9]/m);
     const names = (text) => [...new Set(text.match(/\brollcall_\w+/g))].sort();
     // Only the embedded database has the last two.
     expect(names(MANUAL)).toEqual(names(`${text} rollcall_disk_free_bytes rollcall_disk_size_bytes`));
+    for (const file of ['rules.yml', 'dashboard.json'])
+      expect(names(MANUAL)).toEqual(expect.arrayContaining(names(example(file).replace(/\w+:\w+:\w+/g, ''))));
   });
 
   test('does not blame the database for a fault of another kind', async () => {
@@ -142,12 +146,8 @@ describe('/metrics', () => {
   });
 });
 
-withPromtool("the manual's configuration and alert rules pass promtool", () => {
-  const [config, rules] = [...MANUAL.matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml], index) => {
-    const file = join(scratchFolder(), `${index}.yml`);
-    writeFileSync(file, yaml);
-    return file;
-  });
-  expect(promtool(['check', 'config', '--syntax-only', config])).toBe('');
-  expect(promtool(['check', 'rules', rules])).toBe('');
+withPromtool("the manual's configuration passes promtool", () => {
+  const file = join(scratchFolder(), 'prometheus.yml');
+  writeFileSync(file, /```yaml\n(.*?)```/s.exec(MANUAL)[1]);
+  expect(promtool(['check', 'config', '--syntax-only', file])).toBe('');
 });

@@ -1,4 +1,13 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const EXAMPLES = join(import.meta.dirname, '../../../examples/monitoring');
+export const example = (file: string): string => readFileSync(join(EXAMPLES, file), 'utf8');
+
+/** Rollcall's own series in a scrape, without their prefix. */
+export const valuesOf = (text: string): Record<string, number> =>
+  Object.fromEntries([...text.matchAll(/^rollcall_(.+) (\S+)$/gm)].map(([, series, value]) => [series, Number(value)]));
 
 export function hasPromtool(): boolean {
   if (!spawnSync('promtool', ['--version']).error) return true;

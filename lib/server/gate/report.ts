@@ -4,8 +4,8 @@ import { formatDuration } from '@/lib/core/duration';
 
 const NAMES: Record<GateMeasure, string> = {
   operations: 'Operations that did not succeed',
-  outage_rate: 'Outages',
-  agents_offline: 'Agents offline for over 5 min',
+  outage_rate: 'Outages and crashes',
+  agents_offline: 'Agents offline for over 5 min, stalled or in a crash loop',
   slow_returns: 'Outages not recovered within 1 min',
   session_opens: 'Retried session opens that were exhausted',
 };

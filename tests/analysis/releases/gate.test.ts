@@ -75,6 +75,35 @@ describeDb('the gate', (context) => {
     expect(reply).toMatchObject({ verdict: 'worse', outage_rate: { verdict: 'worse', b: { k: 20 } } });
   });
 
+  test.each([{}, { min_online: 1 }])('halts a canary that keeps crashing, in a group with %o', async (rules) => {
+    await fleet.group(rules);
+    const who = agent('2', app);
+    const runs = times(20, (n) => [
+      beat(n * 900 - 18_000, { ...who, instance_id: `${n}` }),
+      beat(n * 900 - 17_105, { ...who, instance_id: `${n}`, stopping: true, exit_code: 1 }),
+    ]);
+    const reply = await gate([pool(10, '1', -6 * HOUR), runs, [beat(0, who)]]);
+    expect(reply).toMatchObject({ verdict: 'worse', outage_rate: { verdict: 'worse', a: { k: 0 }, b: { k: 20 } } });
+  });
+
+  test.each([
+    ['hang', (who) => [beat(0, { ...who, no_progress_ms: 700_000 })]],
+    ['are killed again and again', (who) => times(5, (n) => beat(n * 60 - 240, { ...who, instance_id: `${n}` }))],
+  ])('halts a canary whose agents %s', async (_, trouble) => {
+    const canary = times(6, () => {
+      const who = agent('2', app);
+      return [beat(-5 * HOUR, who), ...trouble(who)];
+    });
+    const reply = await gate([pool(40, '1', -6 * HOUR), canary]);
+    expect(reply).toMatchObject({ verdict: 'worse', agents_offline: { a: { k: 0, n: 40 }, b: { k: 6, n: 6 } } });
+  });
+
+  test('leaves out of the baseline the pods that went away before the release', async () => {
+    await fleet.group({ min_online: 1 });
+    const gone = times(30, () => beat(-9 * HOUR, agent('1', { ...app, interval_ms: 30_000 })));
+    expect((await gate([gone, pool(4, '1'), pool(2, '2')])).agents_offline.a).toEqual({ k: 0, n: 4 });
+  });
+
   test.each([
     ['worse', (n) => `host-${n}`],
     ['too_little_data', () => 'one-host'],

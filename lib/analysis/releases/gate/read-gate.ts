@@ -1,20 +1,16 @@
-import { sql } from 'drizzle-orm';
 import { z } from 'zod';
-import { all, type Db, equals, rows } from '@/db/sql';
-import { agentInScope, scopeFilter } from '@/lib/agents/group-rules/scope';
-import {
-  type Evidence,
-  type ReleaseScope,
-  readAgentEvidence,
-  readOperationWindows,
-} from '@/lib/analysis/releases/read-evidence';
+import type { Db } from '@/db/sql';
+import { scopeFilter } from '@/lib/agents/group-rules/scope';
+import { agentsAt } from '@/lib/agents/liveness/agent-view';
+import { type Evidence, readAgentEvidence, readOperationWindows } from '@/lib/analysis/releases/read-evidence';
 import { name } from '@/lib/core/api/queries';
 import { sum } from '@/lib/core/collections';
 import { DAY, iso } from '@/lib/core/time';
 import { decide } from './decide';
 import { findReleases } from './find-releases';
+import { readHosts, readPoolCrashes } from './read-agents';
 import type { ReleaseGate } from './replies';
-import { type GateEvidence, LONG_OUTAGE } from './trials';
+import type { GateEvidence } from './trials';
 
 /** A group or an owner narrows the agents. Operations belong to no group, and all of the service's are counted. */
 export const gateQuery = z.object({
@@ -27,36 +23,19 @@ export const gateQuery = z.object({
 });
 type Query = z.infer<typeof gateQuery>;
 
-const hostRow = z.object({ k: z.number(), n: z.number() });
-
-/** An agent that names no host is taken to have its own. Hosts with none offline come as one row. */
-function readHosts(db: Db, scope: ReleaseScope, since: number): Promise<GateEvidence['hosts']> {
-  const { env, release, workspace_id, to } = scope;
-  return rows(
-    db,
-    hostRow,
-    sql`select count(agent) as k, count(*) as n
-        from agents left join (
-          select distinct agent from outages
-          where env = ${env} and release = ${release} and (ended_at is null or ended_at > ${since})
-            and coalesce(ended_at, ${to}::bigint) - started_at > ${LONG_OUTAGE}
-        ) offline on agent = id
-        where env = ${env} and release = ${release} and lifecycle = 'active' and last_signal_at is not null
-          and ${all(equals(sql`workspace_id`, workspace_id), agentInScope(env, scope))}
-        group by case when agent is not null then coalesce('host ' || host, id::text) end`,
-  );
-}
-
 const operationsOf = ({ windows }: Evidence): number => sum(windows, ({ operations }) => operations);
 
 async function gate(db: Db, env: string, query: Query, now: number): Promise<ReleaseGate> {
   const { service, workspace_id, group, owner } = query;
   const pair = await findReleases(db, env, query);
   const since = Math.min(pair.b.firstSeenAt, now);
+  const agents = await agentsAt(db, now);
   async function read(release: string, from: number): Promise<GateEvidence & { from: number }> {
     const scope = { env, service, release, workspace_id, group, owner, from, to: now + 1 };
-    const [windows, hosts] = [await readOperationWindows(db, scope), await readHosts(db, scope, since)];
-    return { from, windows, hosts, ...(await readAgentEvidence(db, scope)) };
+    const [windows, hosts] = [await readOperationWindows(db, scope), await readHosts(db, agents, scope, since)];
+    const evidence = await readAgentEvidence(db, scope);
+    const outages = [...evidence.outages, ...(await readPoolCrashes(db, scope))];
+    return { from, windows, hosts, ...evidence, outages: outages.sort((x, y) => x.started_at - y.started_at) };
   }
   const b = await read(pair.b.release, since);
   const beside = await read(pair.a.release, since);

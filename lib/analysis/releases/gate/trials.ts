@@ -12,7 +12,7 @@ const FEWEST_PARTS = 5;
 const OUTAGE_WINDOWS = 10;
 
 export interface GateEvidence extends Evidence {
-  /** The agents that run the release now, host by host, and how many of them stayed offline. */
+  /** The agents that run the release now, host by host, and how many of them stayed offline, stall or keep crashing. */
   hosts: Sample[];
 }
 

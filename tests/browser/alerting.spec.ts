@@ -28,6 +28,7 @@ test('an admin adds and tests a channel, and changes a threshold', async ({ page
   await expect(page.getByRole('dialog')).toContainText(/no (workspace|environment) “/);
   await button(page, 'Save').click();
   await expect(page.getByText('only docs, billing')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Not covered' })).toContainText('Rollcall overloaded');
   await button(page, 'Send a test to On call').click();
   await expect(page.getByText('The test was delivered')).toBeVisible();
   expect(receiver.requests.map(({ path }) => path)).toEqual(['/hook']);

@@ -16,6 +16,7 @@ import { AgentActions } from './agent-actions';
 import { AgentFacts, Instances } from './agent-facts';
 import { AgentNotifications } from './agent-notifications';
 import { AgentOutages } from './agent-outages';
+import { AgentRouting } from './agent-routing';
 import { HostAgents } from './host-agents';
 import { Timeline } from './timeline';
 import { UnsettledOperations } from './unsettled-operations';
@@ -62,6 +63,7 @@ export function AgentPage(): ReactNode {
           </div>
           <div className="grid grid-cols-1 gap-4">
             <AgentFacts detail={detail} />
+            <AgentRouting agent={detail.agent} />
             {detail.agent.host && <HostAgents agent={ref} host={detail.agent.host} />}
             <Instances instances={detail.instances} />
           </div>

@@ -8,7 +8,7 @@ import { Button } from '@/components/ui/button';
 import { FormError } from '@/components/ui/form-error';
 import { RelativeTime } from '@/components/ui/time';
 import { useToast } from '@/components/ui/toast';
-import { DEFAULT_RULES, type Rules, type Thresholds } from '@/lib/alerting/rules/replies';
+import { DEFAULT_RULES, type Rules, type SavedThresholds, type Thresholds } from '@/lib/alerting/rules/replies';
 import { RateRow } from './rate-row';
 import { Blank, RuleRow } from './rule-row';
 
@@ -22,11 +22,11 @@ export function RulesForm({ rules: saved, changed }: Thresholds): ReactNode {
   const refresh = useRefresh();
   const toast = useToast();
   const { mutate, error, isPending } = useMutation({
-    mutationFn: () => send('PUT', href('/api/v1/thresholds'), edits),
-    onSuccess: async () => {
+    mutationFn: () => send<SavedThresholds>('PUT', href('/api/v1/thresholds'), edits),
+    onSuccess: async ({ warnings }) => {
       await refresh();
       setEdits({});
-      toast({ message: 'Saved the alert rules.' });
+      toast({ message: ['Saved the alert rules.', ...warnings].join(' ') });
     },
   });
 

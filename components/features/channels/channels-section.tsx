@@ -9,6 +9,7 @@ import { Empty, Loaded } from '@/components/ui/states';
 import type { Channel, ChannelList } from '@/lib/alerting/notifications/replies';
 import { ChannelDialog } from './channel-dialog';
 import { ChannelRow } from './channel-row';
+import { CoverageWarning } from './coverage';
 import { DeleteDialog } from './delete-dialog';
 import { DeliveryLog } from './delivery-log';
 import { DigestDialog } from './digest-dialog';
@@ -22,6 +23,7 @@ export function ChannelsSection(): ReactNode {
   const [deleting, setDeleting] = useState<Channel | null>(null);
   return (
     <>
+      {query.data?.channels[0] && <CoverageWarning />}
       <Section
         flush
         title="Channels"

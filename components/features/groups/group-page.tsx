@@ -3,6 +3,7 @@
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '@/components/data/use-api';
+import { CoverageWarning } from '@/components/features/channels/coverage';
 import { useFleetStatus } from '@/components/shared/status/fleet-status';
 import { StatusHeading } from '@/components/shared/status/status-heading';
 import { Card } from '@/components/ui/card';
@@ -42,6 +43,7 @@ export function GroupPage(): ReactNode {
         {group.catching_up && 'Its members and history are still being worked out under these rules.'}
       </StatusHeading>
       <div key={name} className="grid grid-cols-1 gap-4">
+        <CoverageWarning fits={(gap) => gap.group === name} />
         <GroupRules group={group} />
         {group.min_online !== null && <PoolChart name={name} minimum={group.min_online} />}
         <GroupMembers name={name} />

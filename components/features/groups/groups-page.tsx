@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
+import { useGaps } from '@/components/features/channels/coverage';
 import { listCounts } from '@/components/shared/status/headline';
 import { TONE_TEXT } from '@/components/ui/badge';
 import { buttonClass } from '@/components/ui/button';
@@ -35,6 +36,11 @@ function HealthCell({ members }: { members: Members }): ReactNode {
   );
 }
 
+function Uncovered({ group }: { group: string | null }): ReactNode {
+  const gap = useGaps().find((one) => one.kind === 'agents' && one.group === group);
+  return gap && <p className="text-warn text-xs">No channel covers {gap.workspaces ? 'part of it' : 'it'}</p>;
+}
+
 function GroupRow({ group }: { group: Group }): ReactNode {
   return (
     <Tr className={ROW}>
@@ -43,6 +49,7 @@ function GroupRow({ group }: { group: Group }): ReactNode {
           {group.name}
         </EnvLink>
         <p className={SECOND_LINE}>{KIND_WORDS[group.kind].label}</p>
+        <Uncovered group={group.name} />
       </Td>
       <HealthCell members={group} />
       <Td>
@@ -83,6 +90,7 @@ function GroupTable({ list: { groups, ungrouped } }: { list: GroupList }): React
                 Agents in no group
               </EnvLink>
               <p className={SECOND_LINE}>Treated as always on</p>
+              <Uncovered group={null} />
             </Td>
             <HealthCell members={ungrouped} />
             <Td colSpan={2} className="max-md:hidden" />

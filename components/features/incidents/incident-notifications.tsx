@@ -12,7 +12,7 @@ import { DEMO_ENV } from '@/lib/access/auth/caller';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import type { Delivery, DeliveryList } from '@/lib/alerting/notifications/replies';
 import { AddChannelLink } from './add-channel-link';
-import { useChannelHealth } from './use-channel-health';
+import { useUncovered } from './uncovered';
 
 const PAGE_SIZE = 8;
 
@@ -59,24 +59,18 @@ function Message({ delivery }: { delivery: Delivery }): ReactNode {
   );
 }
 
-function WhyNobody({ incident: { env, status, muted } }: { incident: Incident }): ReactNode {
-  const covered = useChannelHealth()?.covered;
+function whyNobody({ env, status, muted }: Incident): string {
   if (env === DEMO_ENV) return 'Nobody: the demo sends no notifications.';
   if (muted) return `Nobody: the incident ${status === 'open' ? 'is' : 'was'} muted.`;
   if (status === 'resolved') return 'Nobody: no notification was sent for this incident.';
-  if (covered !== false)
-    return 'Nobody yet. A channel sends after its group wait, and skips anything that is muted or outside its limits.';
-  return (
-    <>
-      Nobody: no channel takes the incidents of {env}. <AddChannelLink />
-    </>
-  );
+  return 'Nobody yet. A channel sends after its group wait, and an escalation only if nobody has acknowledged.';
 }
 
 export function IncidentNotifications({ incident }: { incident: Incident }): ReactNode {
   const pages = usePages(incident.id);
   const params = { incident: incident.id, limit: PAGE_SIZE, cursor: pages.cursor };
   const query = useApi<DeliveryList>('/api/v1/deliveries', params);
+  const uncovered = useUncovered(incident);
   const muted = useMutes().data?.mutes.filter(({ status }) => status === 'active').length ?? 0;
   const mutes = muted > 0 && incident.status === 'open' && (
     <EnvLink href="/mutes" className="link text-xs leading-5">
@@ -89,14 +83,18 @@ export function IncidentNotifications({ incident }: { incident: Incident }): Rea
         {({ deliveries, next_cursor }) => (
           <>
             <ul className="divide-y">
+              {uncovered && (
+                <li className="px-4 py-3">
+                  <strong className="font-semibold text-warn">
+                    Nobody is paged for {uncovered === 'part' && 'part of '}this incident.
+                  </strong>{' '}
+                  No working channel covers {uncovered === 'part' ? 'some of its workspaces' : 'it'}. <AddChannelLink />
+                </li>
+              )}
               {deliveries.map((delivery) => (
                 <Message key={delivery.id} delivery={delivery} />
               ))}
-              {deliveries.length === 0 && (
-                <li className="px-4 py-3">
-                  <WhyNobody incident={incident} />
-                </li>
-              )}
+              {deliveries.length === 0 && uncovered !== 'all' && <li className="px-4 py-3">{whyNobody(incident)}</li>}
             </ul>
             <Pager label="messages" pages={pages} next={next_cursor} />
           </>

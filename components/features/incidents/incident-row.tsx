@@ -7,6 +7,7 @@ import { Duration, Elapsed, ExactTime } from '@/components/ui/time';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import { describeFactor } from '@/lib/alerting/incidents/wording';
 import { KIND_WORDS, lookOf } from './looks';
+import { UncoveredBadge } from './uncovered';
 
 /** "Incident 4 · Defect · began 3 Mar, 02:51 · open for 12 min" */
 export function IncidentFacts({ incident }: { incident: Incident }): ReactNode {
@@ -40,7 +41,10 @@ export function IncidentRow({ incident }: { incident: Incident }): ReactNode {
           <EnvLink href="/incident" params={{ id: incident.id }} className="font-semibold after:absolute after:inset-0">
             {incident.title}
           </EnvLink>
-          {incident.resolution !== 'recovered' && <Badge tone={tone}>{name}</Badge>}
+          <span className="flex flex-wrap gap-1.5 empty:hidden">
+            <UncoveredBadge incident={incident} />
+            {incident.resolution !== 'recovered' && <Badge tone={tone}>{name}</Badge>}
+          </span>
         </div>
         {incident.status === 'open' && <p>{incident.summary}</p>}
         {factor && <p>{describeFactor(factor)}.</p>}

@@ -21,9 +21,10 @@ export async function applyMutes({ tx, now, number }: Turn, condition: SQL): Pro
   const alert = muteOf({ ...OF_INCIDENT, workspace_id: sql`m.workspace_id`, group: sql`m.group_name` });
   // A pool is muted when the members that it lost last, as many as it lacks, are all muted.
   const inPool = sql`from (select * from ${await agentsAt(tx, now)}) p where p.group_id = g.id`;
-  const lost = sql`(select case when bool_and(mute is not null) then min(mute) end from (
+  const lacks = sql`greatest(0, (g.definition::json ->> 'min_online')::int - (select count(*) ${inPool} and p.state = 'online'))`;
+  const lost = sql`(select case when count(mute) = ${lacks} then min(mute) end from (
     select ${muteOf(agentTarget('p'))} as mute ${inPool} and p.state <> 'online' order by p.last_signal_at desc nulls last
-    limit greatest(0, (g.definition::json ->> 'min_online')::int - (select count(*) ${inPool} and p.state = 'online'))) lost)`;
+    limit ${lacks}) lost)`;
   await tx.execute(sql`with judged as materialized (
       select m.ctid as address, m.mute as was, case when m.agent is not null then ${muteOf(agentTarget('a'))}
         when m.kind = 'agents' and m.cause = ${SHORT} then coalesce(${alert}, case when m.pressing then ${lost} else m.mute end)

@@ -21,7 +21,7 @@ const number = z.number().nullable();
 
 const heldRow = z.object({
   ...{ incident: z.number(), owner: text, cause: z.string(), state: z.enum(STATES), plight: z.enum(PLIGHTS) },
-  ...{ pressing: z.boolean(), back_at: number, last_cause: text },
+  ...{ pressing: z.boolean(), back_at: number, last_cause: text, joined_at: z.number() },
 });
 const agentRow = z.object({
   ...{ agent: z.number(), env: z.string(), workspace_id: z.string(), subject: z.string() },
@@ -50,7 +50,7 @@ async function readAgents({ tx, now }: Turn, ids: number[]): Promise<AgentRow[]>
           case when group_kind = 'scheduled' and state = 'stopped' then ${RECORD} end as runs,
           o.first_reason, o.first_http_status, o.last_reason, o.last_http_status,
           (select json_agg(h) from (
-            select incident, (select owner from incidents where id = incident), cause, state, plight, pressing, back_at, last_cause
+            select incident, (select owner from incidents where id = incident), cause, state, plight, pressing, back_at, last_cause, joined_at
             from members where agent = agents.id and left_at is null) h) as held
         from ${agents} left join lateral (
           select * from outages where agents.stuck_at is not null and agent = agents.id and started_at = agents.down_since

@@ -18,6 +18,8 @@ export interface Standing {
   last_cause: string | null;
 }
 
+type Held = Standing & { joined_at: number };
+
 export interface AgentFacts {
   /** For an agent whose reports come late, its state by when they arrive. */
   state: State;
@@ -74,13 +76,23 @@ function plightOf({ state, flags, retry_due_at }: AgentFacts, now: number): Plig
   return state === 'stuck' && (retry_due_at ?? now) < now ? 'not_retrying' : 'retrying';
 }
 
+/** Since when an agent that is in no trouble counts as back, or as gone. */
+function backSince(facts: AgentFacts, held: Held | null, now: number): number {
+  const since = Math.min(facts.since, now);
+  if (facts.scheduled) return held?.back_at ?? since;
+  if (facts.state !== 'online' || !held || since > held.joined_at) return since;
+  // Late reports have filled in its silence. If that ended the incident, each pause between batches would page anew.
+  if (held.state === 'silent') return now;
+  return held.state === 'online' ? (held.back_at ?? since) : since;
+}
+
 /** When an agent that is in no trouble leaves its incidents, and how. */
 function leaving(facts: AgentFacts, back_at: number, now: number): [number, Ending] {
-  const { state, since, scheduled, crashed, well_until } = facts;
+  const { state, scheduled, crashed, well_until } = facts;
   // Its runs may be too short and too frequent for either state to last.
   if (scheduled && state === 'stopped') return [back_at + RECOVERED_AFTER, 'recovered'];
   if (state === 'online') {
-    const at = (scheduled ? back_at : since) + RECOVERED_AFTER;
+    const at = back_at + RECOVERED_AFTER;
     return [well_until >= at || at > now ? at : now + NEXT_BEAT, 'recovered'];
   }
   // A restart begins with a stop, or in a pool with a crash.
@@ -88,7 +100,7 @@ function leaving(facts: AgentFacts, back_at: number, now: number): [number, Endi
 }
 
 /** What an agent means for incidents at `now`. `held` is how they have it so far, if one does. */
-export function judgeAgent(facts: AgentFacts, held: Standing | null, now: number): Verdict {
+export function judgeAgent(facts: AgentFacts, held: Held | null, now: number): Verdict {
   const { state, flags, refused } = facts;
   const { pages, down, expected } = STATE_TRAITS[state];
   // Heartbeats that Rollcall turned away leave outages that are no fault of the agent.
@@ -111,8 +123,7 @@ export function judgeAgent(facts: AgentFacts, held: Standing | null, now: number
   if (isRunning && held) return { ...verdict, state: held.state, plight: held.plight, back_at: held.back_at };
   if (verdict.pressing || (expected && state !== 'online')) return verdict;
 
-  const since = Math.min(facts.since, now);
-  verdict.back_at = facts.scheduled ? (held?.back_at ?? since) : since;
+  verdict.back_at = backSince(facts, held, now);
   const [at, ending] = leaving(facts, verdict.back_at, now);
   verdict.plight = ending === 'recovered' ? 'back' : 'gone';
   if (at <= now) verdict.ending = ending;

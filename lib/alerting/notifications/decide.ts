@@ -16,11 +16,16 @@ const UPDATE_EVERY = 5 * MINUTE;
 const REMIND_EVERY = 4 * HOUR;
 const AFTER_BACKLOG = 10 * SECOND;
 
+interface Waits {
+  group_wait_s: number;
+  escalate_after_s: number | null;
+}
+
 export interface Situation {
   incident: Pick<Concern, 'env' | 'kind' | 'owner'> & { openedAt: number; acknowledged: boolean; round: number };
   /** All of its members, with the workspaces that the channel names kept apart. */
   tallies: readonly Tally[];
-  channel: Limits & { group_wait_s: number; escalate_after_s: number | null; mirrorsState: boolean };
+  channel: Limits & Waits & { mirrorsState: boolean };
   /** An earlier message has reached nobody yet. */
   backlog: boolean;
 }
@@ -48,6 +53,10 @@ export interface Decision {
   /** Once the message is in the outbox. Null after the last. */
   state: NotificationState | null;
 }
+
+/** When a channel is first told of a part that `began` then. */
+export const firstMessageAt = (channel: Waits, began: number, openedAt: number): number =>
+  Math.max(began + channel.group_wait_s * SECOND, openedAt + (channel.escalate_after_s ?? 0) * SECOND);
 
 /** The message that a channel is owed now, or else when to ask again if nothing changes. */
 export function decide(
@@ -80,10 +89,9 @@ export function decide(
   const wait = (askAt = Number.POSITIVE_INFINITY): { askAt: number } => ({ askAt });
 
   if (!state) {
-    const { group_wait_s, escalate_after_s } = channel;
-    if (pressing.length === 0 || (acknowledged && escalate_after_s !== null)) return wait();
+    if (pressing.length === 0 || (acknowledged && channel.escalate_after_s !== null)) return wait();
     const began = earliest(unmuted.filter(isOpen).map(({ joined_at }) => joined_at));
-    const dueAt = Math.max(began + group_wait_s * SECOND, incident.openedAt + (escalate_after_s ?? 0) * SECOND);
+    const dueAt = firstMessageAt(channel, began, incident.openedAt);
     return now >= dueAt ? page('opened') : wait(dueAt);
   }
 

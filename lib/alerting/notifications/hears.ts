@@ -15,6 +15,8 @@ export interface Concern {
   muted: boolean;
 }
 
+export const hasWorkspace = (kind: IncidentKind): boolean => kind !== 'quiet_sender' && kind !== 'overload';
+
 const fits = (limit: readonly string[] | null, value: string | null): boolean =>
   limit === null || (value !== null && limit.includes(value));
 

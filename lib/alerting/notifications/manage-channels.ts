@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { channels } from '@/db/schema/notifications';
+import { channels, notificationStates } from '@/db/schema/notifications';
 import { type Db, only } from '@/db/sql';
 import { invalidField, Problem } from '@/lib/core/api/problem';
 import { encrypt } from '@/lib/core/encryption';
@@ -101,18 +101,22 @@ export function changeChannel(
     const settled = settleConfig(kindOf(kind), stored.config, fields, settings.allowPrivateWebhooks);
     const config = JSON.stringify(settled);
     const secret = stored.secret ?? newSigningSecret();
+    const limits = await settleLimits(tx, limitsOf(row), change);
     const isChanged = config !== JSON.stringify(stored.config);
     await tx
       .update(channels)
       .set({
         ...{ name, groupWaitS: group_wait_s, escalateAfterS: escalate_after_s },
         ...mapSecrets({ kind, config, secret }, (text) => encrypt(settings, text)),
-        ...(await settleLimits(tx, limitsOf(row), change)),
+        ...limits,
         ...settleDigest(kind, row, change.digest, now),
         // Later than all that went before, whatever the replicas' clocks say.
         ...(isChanged && { changedAt: Math.max(now, row.changedAt + 1, (row.deliveredAt ?? 0) + 1) }),
       })
       .where(eq(channels.id, id));
+    // Its part may now hold other agents, though as many as before.
+    if (limits.workspaces !== row.workspaces)
+      await tx.update(notificationStates).set({ digest: '' }).where(eq(notificationStates.channel, id));
     const { keepsAlertsUnder } = kindOf(kind);
     if (stored.isReadable && keepsAlertsUnder?.(settled) !== keepsAlertsUnder?.(stored.config))
       await moveAlerts({ db: tx, settings, now }, row);

@@ -1,10 +1,11 @@
 import { eq, type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { channels } from '@/db/schema/notifications';
-import { type Db, rows } from '@/db/sql';
+import { array, type Db, rows } from '@/db/sql';
 import { DAY, SECOND } from '@/lib/core/time';
 import { GIVE_UP_AFTER, nextTry } from './backoff';
 import type { Outcome } from './channels/kind';
+import { PAGES } from './reasons';
 
 /** Short, so that a killed sender holds nothing up for long. A living one renews it. */
 export const LEASE = 10 * SECOND;
@@ -135,7 +136,7 @@ export async function forgetAddress(tx: Db, channel: number): Promise<void> {
     and not exists (select from deliveries where channel = ${channel} and status = 'pending')`);
 }
 
-/** For a channel that may have been fixed: enables it, ends its waits, and revives first messages and a digest that are still news. */
+/** For a channel that may have been fixed: enables it, ends its waits, and revives lost pages and a digest that are still news. */
 export async function retryNow(tx: Db, channel: number, now: number): Promise<void> {
   await tx.execute(sql`update deliveries set status = 'failed', finished_at = ${now}
     where channel = ${channel} and status = 'pending' and created_at < ${now - GIVE_UP_AFTER}
@@ -147,11 +148,13 @@ export async function retryNow(tx: Db, channel: number, now: number): Promise<vo
     .where(eq(channels.id, channel));
   await tx.execute(sql`update deliveries d set next_try_at = ${now}
     where channel = ${channel} and status = 'pending' and not ${IS_LEASED}`);
+  const pages = array(PAGES, 'text');
   await tx.execute(sql`update deliveries d set status = 'pending', finished_at = null, next_try_at = ${now}
-    where channel = ${channel} and status = 'failed' and reason = 'opened'
+    where channel = ${channel} and status = 'failed' and reason = any(${pages}) and reason <> 'reminder'
       and incident in (select incident from notification_states where channel = ${channel})
-      and not exists (select from deliveries other
-        where (other.channel, other.incident) = (d.channel, d.incident) and other.status <> 'failed')`);
+      and not exists (select from deliveries later
+        where (later.channel, later.incident) = (d.channel, d.incident) and later.id > d.id
+          and (later.reason = 'resolved' or (later.reason = any(${pages}) and later.status <> 'failed')))`);
   await tx.execute(sql`update deliveries set status = 'pending', finished_at = null, next_try_at = ${now}
     where status = 'failed' and created_at > ${now - 7 * DAY}
       and id = (select max(id) from deliveries where channel = ${channel} and reason = 'digest')`);

@@ -5,6 +5,7 @@ import type { EncryptionKeys } from '@/lib/core/encryption';
 import { iso, isoOrNull } from '@/lib/core/time';
 import { kindOf, limitsOf, noChannel, takesEnvironment } from './channel-rows';
 import { decryptChannel, UNREADABLE } from './channel-secrets';
+import { findUncovered } from './find-uncovered';
 import { readScopes } from './read-scopes';
 import type { Channel, ChannelHealth, ChannelList } from './replies';
 import { matchScope } from './scope';
@@ -58,11 +59,9 @@ function faultOf(row: z.infer<typeof channelRow>, isReadable: boolean): [number 
   return [row.since, row.error];
 }
 
-async function readChannels(
-  db: Db,
-  keys: EncryptionKeys,
-  matching: SQL,
-): Promise<Omit<Channel, 'matching_agents' | 'warnings'>[]> {
+type StoredChannel = Omit<Channel, 'matching_agents' | 'warnings'>;
+
+async function readChannels(db: Db, keys: EncryptionKeys, matching: SQL): Promise<StoredChannel[]> {
   const found = await rows(
     db,
     channelRow,
@@ -105,12 +104,20 @@ export async function readChannel(db: Db, keys: EncryptionKeys, id: number): Pro
   return channel;
 }
 
+/** Those that take an environment's incidents. */
+export const readChannelsOf = (db: Db, keys: EncryptionKeys, env: string): Promise<StoredChannel[]> =>
+  readChannels(db, keys, takesEnvironment(sql`${env}::text`));
+
+/** Otherwise its messages wait for an admin. */
+export const isSending = ({ disabled, unreadable }: StoredChannel): boolean => !disabled && !unreadable;
+
 export async function readChannelHealth(db: Db, keys: EncryptionKeys, env: string): Promise<ChannelHealth> {
-  const covering = await readChannels(db, keys, takesEnvironment(sql`${env}::text`));
+  const covering = await readChannelsOf(db, keys, env);
   return {
     covered: covering.some(({ digest }) => !digest?.only),
     failing: covering.flatMap(({ id, name, kind, failing }) =>
       failing ? [{ id, name, kind, since: failing.since }] : [],
     ),
+    uncovered: await findUncovered(db, env, covering.filter(isSending)),
   };
 }

@@ -2,6 +2,8 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, rows } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
+import { kindsOff } from '@/lib/alerting/rules/replies';
+import { readAllRules } from '@/lib/alerting/rules/thresholds';
 import { workspacesOf } from '@/lib/analysis/search/known-values';
 import { readFacets } from '@/lib/analysis/search/read-facets';
 import { groupBy, sum } from '@/lib/core/collections';
@@ -12,6 +14,7 @@ const ownerRow = z.object({ owner: z.string(), workspace_id: z.string().nullable
 
 export async function readScopes(db: Db): Promise<Scopes> {
   const environments: Scopes['environments'] = [];
+  const rulesOf = await readAllRules(db);
   for (const env of (await readFacets(db, 'production', (one) => one !== DEMO_ENV)).environments) {
     const workspaces = await rows(
       db,
@@ -33,7 +36,7 @@ export async function readScopes(db: Db): Promise<Scopes> {
       ...{ owner, agents: sum(own, ({ agents }) => agents) },
       workspaces: own.flatMap(({ workspace_id, agents }) => (workspace_id === null ? [] : { workspace_id, agents })),
     }));
-    environments.push({ env, workspaces, owners });
+    environments.push({ env, workspaces, owners, kinds_off: kindsOff(rulesOf(env)) });
   }
   return { environments };
 }

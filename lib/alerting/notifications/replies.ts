@@ -10,10 +10,13 @@
  * POST   channels/[id]/digest                    admin  digestPreview
  * GET    channels/scopes                         admin  scopes
  * GET    channels/health                         read   channelHealth
+ * GET    channels/coverage                       read   coverage
+ * GET    channels/routing?workspace_id&agent_id  read   routing
  * GET    deliveries?channel=&incident=           read   deliveryList
  * GET    deliveries/agent?workspace_id&agent_id  read   agentNotice
  */
 import { z } from 'zod';
+import { KINDS } from '@/lib/agents/group-rules/definition';
 import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';
 import { mute } from '@/lib/alerting/mutes/replies';
 import { DAYS } from '@/lib/alerting/mutes/windows';
@@ -77,6 +80,8 @@ export const scopes = z.object({
       env: z.string(),
       workspaces: workspaceCounts,
       owners: z.array(z.object({ owner: z.string(), agents: count, workspaces: workspaceCounts })),
+      /** The kinds of incident whose alert rule is off. */
+      kinds_off: z.array(z.enum(INCIDENT_KINDS)),
     }),
   ),
 });
@@ -98,8 +103,36 @@ export const channelHealth = z.object({
   /** Whether any channel takes this environment's incidents. None takes the demo's. */
   covered: z.boolean(),
   failing: z.array(channelName.extend({ since: instant })),
+  /** The open incidents whose unmuted trouble reaches no channel, or `partly` none. A disabled channel covers nothing. */
+  uncovered: z.array(z.object({ incident_id: z.int(), partly: z.boolean() })),
 });
 export type ChannelHealth = z.infer<typeof channelHealth>;
+
+/** A kind of incident that would reach no channel. Agents have one for each group, and one for those in none. */
+const gap = z.object({
+  kind: z.enum(INCIDENT_KINDS),
+  group: z.string().nullable(),
+  owner: z.string().nullable(),
+  /** If only some of its workspaces lack a channel: how many, and the first 10. */
+  workspaces: z.object({ count, names: z.array(z.string()) }).nullable(),
+});
+export type Gap = z.infer<typeof gap>;
+
+export const coverage = z.object({ gaps: z.array(gap) });
+export type Coverage = z.infer<typeof coverage>;
+
+/** Who would be paged if an agent opened an incident now. */
+export const routing = z.object({
+  owner: z.string().nullable(),
+  group_kind: z.enum(KINDS).nullable(),
+  /** The channels are paged only once this has ended. */
+  mute: mute.nullable(),
+  /** Soonest first. An `escalation` is told only if nobody has acknowledged by then. A `disabled` one sends nothing. */
+  channels: z.array(
+    channelName.extend({ after_s: count, escalation: z.boolean(), status: z.enum(['ready', 'failing', 'disabled']) }),
+  ),
+});
+export type Routing = z.infer<typeof routing>;
 
 export const delivery = z.object({
   /** The same on every try: a webhook's `webhook-id`. */

@@ -1,5 +1,5 @@
 import { sum } from '@/lib/core/collections';
-import { hears, type Limits } from './hears';
+import { hasWorkspace, hears, type Limits } from './hears';
 import type { Channel, Scopes } from './replies';
 
 export const LISTS = { workspaces: 'workspace', owners: 'owner' } as const;
@@ -39,9 +39,7 @@ export function contradiction({
   owners,
   kinds,
 }: Omit<Limits, 'digest'>): [field: string, message: string] | undefined {
-  const lost = kinds?.find((kind) =>
-    owners ? kind !== 'agents' : workspaces && (kind === 'quiet_sender' || kind === 'overload'),
-  );
+  const lost = kinds?.find((kind) => (owners ? kind !== 'agents' : workspaces && !hasWorkspace(kind)));
   if (!lost) return undefined;
   return [
     'kinds',
@@ -75,9 +73,12 @@ export function matchScope(limits: Limits, scopes: Scopes): Pick<Channel, 'match
     return names.length > 0 ? `${environment ?? 'Rollcall'} has no ${LISTS[list]} ${names.join(' or ')}.` : undefined;
   };
   const isIdle = matching_agents === 0 && (kinds?.includes('agents') ?? true);
+  const own = scopes.environments.filter(({ env }) => (environment ?? env) === env);
+  const off = kinds?.filter((kind) => own.every(({ kinds_off }) => kinds_off.includes(kind))) ?? [];
   const warnings = [
     ...[unknown('workspaces'), unknown('owners'), contradiction(limits)?.[1]],
     isIdle ? 'No agent matches this channel, so it gets no outages.' : undefined,
+    ...off.map((kind) => `The alert rule ${kind} is off, so this channel gets no such incident.`),
   ];
   return { matching_agents, warnings: warnings.filter((warning) => warning !== undefined) };
 }

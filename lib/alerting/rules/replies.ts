@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
 import { instant } from '@/lib/core/api/replies';
 
 export const LIMITS = {
@@ -49,8 +50,14 @@ export const DEFAULT_RULES: Rules = {
   quiet_sender: { enabled: true },
 };
 
+/** The kinds of incident whose rule is off. */
+export const kindsOff = (given: Rules): IncidentKind[] => rules.keyof().options.filter((kind) => !given[kind].enabled);
+
 /** A rule that is left out stays as it is. */
 export const thresholdsChange = rules.partial();
 
 export const thresholds = z.object({ rules, changed: z.object({ at: instant, by: z.string() }).nullable() });
 export type Thresholds = z.infer<typeof thresholds>;
+
+export const savedThresholds = thresholds.extend({ warnings: z.array(z.string()) });
+export type SavedThresholds = z.infer<typeof savedThresholds>;

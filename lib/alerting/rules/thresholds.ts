@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { eq, sql } from 'drizzle-orm';
 import { thresholds } from '@/db/schema/alerts';
 import type { Db } from '@/db/sql';
+import { environmentExists } from '@/lib/alerting/mutes/check-scope';
 import { iso } from '@/lib/core/time';
 import { DEFAULT_RULES, type Rules, type Thresholds } from './replies';
 
@@ -39,6 +40,11 @@ export async function setThresholds(
     })
     .returning();
   return toThresholds(row);
+}
+
+/** They are saved all the same, since rules may be set before an environment's first key. */
+export async function warnOfRules(db: Db, env: string): Promise<string[]> {
+  return (await environmentExists(db, env)) ? [] : [`There is no environment “${env}” yet. It has no key and no data.`];
 }
 
 export async function readAllRules(db: Db): Promise<RulesOf> {

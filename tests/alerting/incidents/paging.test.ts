@@ -258,6 +258,34 @@ describeDb('paging when two things happen at once', (context) => {
     expect([last(hook).reason, causes(last(hook))]).toEqual(['opened', ['silent']]);
   });
 
+  test('an agent whose reports come in batches pages once, and resolves when they come in time', async () => {
+    await rig.step(0, beat(0));
+    for (const seconds of [300, 600]) {
+      await rig.step(seconds - 100);
+      await rig.step(seconds, ...beats(seconds - 270, seconds));
+    }
+    await rig.step(690, ...beats(630, 690));
+    expect(hook.reasons().filter((reason) => reason !== 'changed')).toEqual(['opened']);
+    await rig.step(720, beat(720));
+    expect(last(hook).resolution).toBe('recovered');
+  });
+
+  test('a pool that lacks more members than are muted pages', async () => {
+    await rig.fleet.group({ min_online: 5, grace_s: 60 });
+    await rig.mute(500, { agent_id: 'scout' });
+    await look(0, comeBack(0, 'well'), giveUp(0));
+    await look(100);
+    expect(causes(last(hook))).toEqual(['short']);
+  });
+
+  test('a channel that is pointed at another workspace hears of its agents, though they are as many', async () => {
+    const own = await rig.hook({ workspaces: ['team-a'] });
+    await rig.step(0, giveUp(0, 'a0', a), giveUp(0, 'b0', b));
+    await changeChannel(rig.call(), own.channel.id, { workspaces: ['team-b'] });
+    await rig.step(300);
+    expect(last(own).incident.title).toBe('b0 went offline in team-b');
+  });
+
   test('a short pool and its stuck members are one incident, which follows their mutes', async () => {
     await rig.fleet.group({ min_online: 2, grace_s: 400 });
     await rig.mute(500, { label: { name: 'rack', value: '1' } });

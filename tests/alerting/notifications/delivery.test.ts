@@ -185,6 +185,20 @@ describeDb('delivering messages', (context) => {
     expect((await rig.health()).failing).toEqual([]);
   });
 
+  test('a refused page for a new cause goes out too once the channel is fixed, and only once', async () => {
+    const slack = await rig.hook({ kind: 'slack' });
+    await rig.step(0, giveUp(0));
+    slack.answer = answerWith(404);
+    await rig.step(10, giveUp(10, 'second', { http_status: 401 }));
+    slack.answer = answerWith(200);
+    for (const seconds of [20, 30]) {
+      await sendTest(rig.call(), slack.channel.id);
+      await rig.step(seconds);
+    }
+    const leads = slack.bodies().map(({ text }) => /^(New cause|Test)?/.exec(text)[0]);
+    expect(leads).toEqual(['', 'New cause', 'Test', 'New cause', 'Test']);
+  });
+
   test('a hanging channel delays no other, keeps its lease, and is handed back on closing', async () => {
     const other = await rig.hook();
     const [first, second] = rig.dispatchers;

@@ -123,7 +123,11 @@ describeDb('planning messages', (context) => {
     await rig.step(60);
     expect(hook.requests).toEqual([]);
     expect(await rig.notice('scout', 'demo')).toMatchObject({ verdict: 'demo', incident_id: expect.any(Number) });
-    expect(await readChannelHealth(context.db, rig.call().settings, 'demo')).toEqual({ covered: false, failing: [] });
+    expect(await readChannelHealth(context.db, rig.call().settings, 'demo')).toEqual({
+      covered: false,
+      failing: [],
+      uncovered: [],
+    });
   });
 
   test('an agent says why nobody was told', async () => {

@@ -1,5 +1,5 @@
-import { thresholds, thresholdsChange } from '@/lib/alerting/rules/replies';
-import { readThresholds, setThresholds } from '@/lib/alerting/rules/thresholds';
+import { savedThresholds, thresholds, thresholdsChange } from '@/lib/alerting/rules/replies';
+import { readThresholds, setThresholds, warnOfRules } from '@/lib/alerting/rules/thresholds';
 import { route } from '@/lib/web/route';
 
 export const GET = route(
@@ -14,7 +14,10 @@ export const PUT = route(
     inEnvironment: true,
     body: thresholdsChange,
     state: async ({ db, env }) => (await readThresholds(db, env)).rules,
-    reply: thresholds,
+    reply: savedThresholds,
   },
-  ({ db, env, body, caller, now }) => setThresholds(db, env, body, caller.name, now),
+  async ({ db, env, body, caller, now }) => ({
+    ...(await setThresholds(db, env, body, caller.name, now)),
+    warnings: await warnOfRules(db, env),
+  }),
 );

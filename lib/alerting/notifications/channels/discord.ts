@@ -3,7 +3,7 @@ import { outboundUrl } from '@/lib/core/outbound/url';
 import { DAY, SECOND } from '@/lib/core/time';
 import { type Answer, exchange, jsonOf, refused, retryLater } from './http';
 import type { ChannelKind, Digest, Message, Outcome, SendContext } from './kind';
-import { cut, wordsOf } from './text';
+import { cut, joinWithin, SEE_COMMITS, wordsOf } from './text';
 
 const CONTENT_LIMIT = 2000;
 /** With the title and the footer, this stays under an embed's 6,000. */
@@ -25,7 +25,8 @@ const escaped = (text: string): string =>
   text.replace(/[\\*_~`|<>[\]()#@:]/g, '\\$&').replace(/^(\s*\d*)([-+.])/, '$1\\$2');
 
 function payload(message: Message | Digest): object {
-  const { headline, lines, footer } = wordsOf(message);
+  const { headline, lines, commitsUrl, footer } = wordsOf(message);
+  const markdown = (line: string): string => (line === commitsUrl ? `[${SEE_COMMITS}](${line})` : escaped(line));
   return {
     // What a phone's notification shows.
     content: cut(escaped(headline), CONTENT_LIMIT),
@@ -34,7 +35,7 @@ function payload(message: Message | Digest): object {
       {
         title: 'Open in Rollcall',
         url: message.url,
-        description: cut(lines.map(escaped).join('\n'), DESCRIPTION_LIMIT),
+        description: joinWithin(lines.map(markdown), DESCRIPTION_LIMIT),
         footer: { text: cut(footer, FOOTER_LIMIT) },
       },
     ],

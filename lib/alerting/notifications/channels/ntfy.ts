@@ -3,7 +3,7 @@ import { isPage } from '@/lib/alerting/notifications/reasons';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, jsonOf, refused } from './http';
 import type { ChannelKind, Message, Outcome } from './kind';
-import { cut, wordsOf } from './text';
+import { cut, joinWithin, wordsOf } from './text';
 
 const TITLE_LIMIT = 250;
 /** A message may have 4,096 bytes, and its JSON twice that. Escapes can double this, and the title must fit too. */
@@ -49,7 +49,7 @@ export const ntfy: ChannelKind<z.infer<typeof config>> = {
     const body = JSON.stringify({
       topic,
       title: cut(headline, TITLE_LIMIT),
-      message: cut([...lines, footer].join('\n'), MESSAGE_LIMIT),
+      message: joinWithin([...lines, footer], MESSAGE_LIMIT),
       priority: priorityOf(message),
       click: message.url,
     });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, refused } from './http';
 import type { ChannelKind, Digest, Message, Outcome, SendContext } from './kind';
-import { cut, wordsOf } from './text';
+import { cut, SEE_COMMITS, wordsOf } from './text';
 
 const HEADER_LIMIT = 150;
 const SECTION_LIMIT = 3000;
@@ -32,10 +32,15 @@ const plainText = (text: string, limit: number): object => ({
   emoji: false,
 });
 
+/** A button would need an app that answers clicks. */
+const link = (url: string, text: string): object => ({
+  type: 'mrkdwn',
+  text: `<${escaped(url, 2000)}|${text}>`,
+  verbatim: true,
+});
+
 function payload(message: Message | Digest): object {
-  const { headline, factor, lines, footer } = wordsOf(message);
-  // A button would need an app that answers clicks.
-  const link = { type: 'mrkdwn', text: `<${escaped(message.url, 2000)}|Open in Rollcall>`, verbatim: true };
+  const { headline, factor, lines, commitsUrl, footer } = wordsOf(message);
   return {
     // What a phone's notification shows.
     text: escaped([headline, factor].filter(Boolean).join('. '), SECTION_LIMIT),
@@ -44,8 +49,11 @@ function payload(message: Message | Digest): object {
     unfurl_media: false,
     blocks: [
       { type: 'header', text: plainText(headline, HEADER_LIMIT) },
-      ...lines.map((line) => ({ type: 'section', text: plainText(line, SECTION_LIMIT) })),
-      { type: 'context', elements: [link, plainText(footer, HEADER_LIMIT)] },
+      ...lines.map((line) => ({
+        type: 'section',
+        text: line === commitsUrl ? link(line, SEE_COMMITS) : plainText(line, SECTION_LIMIT),
+      })),
+      { type: 'context', elements: [link(message.url, 'Open in Rollcall'), plainText(footer, HEADER_LIMIT)] },
     ],
   };
 }

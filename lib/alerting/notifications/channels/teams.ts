@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { outboundUrl } from '@/lib/core/outbound/url';
 import { type Answer, exchange, refused } from './http';
 import type { ChannelKind, Digest, Message, Outcome, SendContext } from './kind';
-import { withoutMarkup, wordsOf } from './text';
+import { SEE_COMMITS, withoutMarkup, wordsOf } from './text';
 
 const config = z.object({
   url: outboundUrl.refine(
@@ -19,17 +19,20 @@ const paragraph = (text: string, style: object = {}): object => ({
 
 /** `wordsOf` keeps it well under the 28 KB that Teams allows. */
 function payload(message: Message | Digest): object {
-  const { headline, lines, footer } = wordsOf(message);
+  const { headline, lines, commitsUrl, footer } = wordsOf(message);
   const content = {
     type: 'AdaptiveCard',
     version: '1.2',
     msteams: { width: 'Full' },
     body: [
       paragraph(headline, { size: 'Medium', weight: 'Bolder' }),
-      ...lines.map((line) => paragraph(line)),
+      ...lines.filter((line) => line !== commitsUrl).map((line) => paragraph(line)),
       paragraph(footer, { size: 'Small', isSubtle: true }),
     ],
-    actions: [{ type: 'Action.OpenUrl', title: 'Open in Rollcall', url: message.url }],
+    actions: [
+      { type: 'Action.OpenUrl', title: 'Open in Rollcall', url: message.url },
+      ...(commitsUrl ? [{ type: 'Action.OpenUrl', title: SEE_COMMITS, url: commitsUrl }] : []),
+    ],
   };
   const card = { contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content };
   return { type: 'message', attachments: [card] };

@@ -32,6 +32,12 @@ export function cut(text: string, maxBytes: number): string {
   return `${text.slice(0, read)}…`;
 }
 
+/** Over the limit, the longest lines are cut, so that none is lost. */
+export function joinWithin(lines: readonly string[], maxBytes: number, each = maxBytes): string {
+  const text = lines.map((line) => cut(line, each)).join('\n');
+  return Buffer.byteLength(text) <= maxBytes ? text : joinWithin(lines, maxBytes, Math.floor(each * 0.9));
+}
+
 /** One line, with nothing that turns the text around or that a reader's app makes into a link. */
 export function plain(text: string): string {
   const line = text
@@ -76,6 +82,8 @@ function nameUnsettled({ status, stragglers, unsettled }: Incident): string | un
   return `Before a restart, check the unknown commits of ${listOf(names, unsettled.count)}.`;
 }
 
+export const SEE_COMMITS = 'See the unknown commits';
+
 export interface Words {
   /** The title, and why this message comes. */
   headline: string;
@@ -84,6 +92,8 @@ export interface Words {
   factor: string | undefined;
   /** The summary, then the causes, the top factor, the stragglers and so on, where there are any. */
   lines: string[];
+  /** The last of `lines`, if that is the link to the unknown commits. */
+  commitsUrl?: string;
   footer: string;
 }
 
@@ -109,14 +119,15 @@ export function wordsOf(message: Message | Digest): Words {
     unsettled,
   ];
   // Rollcall's own address, which stays a link.
-  const link = unsettled && incident.unsettled?.count ? [`${url}#before-a-restart`] : [];
+  const commitsUrl = unsettled && incident.unsettled?.count ? `${url}#before-a-restart` : undefined;
   const lead = resolution ? ENDS[resolution] : LEADS[reason];
   const headline = plain((resolvedSince ? 'Already resolved: ' : lead) + incident.title);
   return {
     headline,
     title: reason === 'test' || resolvedSince ? headline : plain(incident.title),
     factor,
-    lines: [...lines.flatMap((line) => (line ? plain(line) : [])), ...link],
+    lines: [...lines.flatMap((line) => (line ? plain(line) : [])), ...(commitsUrl ? [commitsUrl] : [])],
+    commitsUrl,
     footer: plain(
       reason === 'test'
         ? 'A test from Rollcall'

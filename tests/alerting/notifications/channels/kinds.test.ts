@@ -3,7 +3,7 @@ import { CHANNEL_KINDS } from '@/lib/alerting/notifications/channels';
 import { cut, wordsOf } from '@/lib/alerting/notifications/channels/text';
 import { newSigningSecret } from '@/lib/alerting/notifications/channels/webhook';
 import { serve } from '@/tests/support/receivers/http';
-import { FACTOR, forThisTest, message, naming, SUMMARY, send } from './messages';
+import { FACTOR, forThisTest, LINK, message, naming, SUMMARY, send } from './messages';
 
 const secret = newSigningSecret();
 const KEY = 'SECRET'.padEnd(32, '0');
@@ -42,6 +42,22 @@ describe.each(['webhook', 'slack', 'pagerduty', 'alertmanager'])('%s', (kind) =>
     expect(requests).toEqual([]);
   });
 });
+
+test.each(Object.keys(CHANNEL_KINDS).filter((kind) => kind !== 'email'))(
+  '%s names the agents to check before a restart, and links to them, however long the other names are',
+  async (kind) => {
+    const { origin, requests } = await forThisTest(serve(() => ({ status: 202 })));
+    const sent = naming('*'.repeat(400));
+    const agents = [{ workspace_id: 'w', agent_id: 'writer', operations: 1, path: '/agent?agent_id=writer' }];
+    const causes = Array.from({ length: 9 }, (_, n) => ({ cause: `${'_'.repeat(59)}${n}`, count: 1, first_at: '' }));
+    Object.assign(sent.incident, { unsettled: { count: 1, agents }, causes });
+    sent.newCauses = causes.map(({ cause }) => cause);
+    await send(kind, { url: `${origin}/topic`, routing_key: KEY }, sent, { secret });
+    const text = JSON.stringify(requests[0].body);
+    expect(text).toContain('writer');
+    expect(text).toContain(kind === 'webhook' ? agents[0].path : `${LINK}#before-a-restart`);
+  },
+);
 
 test('stragglers are named once they are few, or the rest are back', () => {
   expect(wordsOf(message('opened')).lines).toEqual([SUMMARY, `Top factor: ${FACTOR}.`]);

@@ -1,8 +1,9 @@
 import { sql } from 'drizzle-orm';
 import { expect, test } from 'vitest';
 import { findIncident } from '@/lib/alerting/incidents/read-incident';
-import { acknowledgeIncident } from '@/lib/alerting/incidents/respond';
+import { acknowledgeIncident, addNote } from '@/lib/alerting/incidents/respond';
 import { readReview } from '@/lib/alerting/review/read-review';
+import { readWriteUp } from '@/lib/alerting/review/read-write-up';
 import { listReviewed, reviewedQuery } from '@/lib/alerting/review/response';
 import { readIncidentCost } from '@/lib/analysis/availability/incident-cost';
 import { downtimeQuery, listDowntime } from '@/lib/analysis/availability/list-downtime';
@@ -88,6 +89,37 @@ describeOnBoth('the review of incidents', (context) => {
     await plan(300, comeBack(300, 'c'));
     expect(await ranking({ group: 'team' })).toEqual([['incident', 200]]);
     expect((await cost((await listed())[0].id)).budgets).toMatchObject([{ share: expect.closeTo(200 / 150) }]);
+  });
+
+  test('a write-up tells the story in the reader’s zone, keeps senders’ text inert and hides it from viewers', async () => {
+    const { fleet, env, call, plan, step, hook, acknowledge, listed } = await open();
+    await hook({ name: 'On call' });
+    await fleet.group({ target: 90, owner: 'search' });
+    const bad = { http_status: 503, reason: 'see | [this](//evil.example) `now` <img src=x>', release: '@all' };
+    await plan(0, comeBack(0, 'a'), comeBack(0, 'b'), comeBack(0, 'c'));
+    await step(100, giveUp(100, 'a', bad), giveUp(100, 'b', bad));
+    await plan(130);
+    await acknowledge();
+    const [{ id }] = await listed();
+    await addNote(context.db, { env, id, by: 'Ada', now: fleet.now() }, 'Rolled back 1.8.\r\n# See www.evil.example');
+    await plan(400, comeBack(400, 'a'), comeBack(400, 'b'));
+    await plan(520);
+    const read = (role) => readWriteUp({ ...call(), env, caller: { role, env: null } }, id, 'Asia/Kathmandu');
+
+    const whole = await read('responder');
+    for (const part of [
+      `# Incident ${id}: 2 of 3 agents went offline`,
+      'Times are in Asia/Kathmandu.',
+      '- From the start until it was resolved: 7 min.\n- Acknowledged 30 s after it opened.\n- Agent-time lost: 10 min.',
+      '| 10 Mar 2026, 17:46:40 GMT+5:45 | Paged `On call` |\n| 10 Mar 2026, 17:47:10 GMT+5:45 | Acknowledged by Ada |',
+      '| HTTP 503 | 2 |',
+      `First reported: HTTP 503 \`\` ${bad.reason} \`\` (2 agents)`,
+      '- 2 of 2 on release `@all`; 0 of 1 elsewhere',
+      '> Rolled back 1.8.\n>\n> `#` See `www.evil.example`',
+      '| `team` | 90% | 10 min | 384.6% |',
+    ])
+      expect(whole).toContain(part);
+    expect(await read('viewer')).toBe(whole.replaceAll(`\`\` ${bad.reason} \`\``, '`[hidden from viewers]`'));
   });
 
   test('incidents that nobody acknowledged, or that are still open, count as the slowest', async () => {

@@ -57,6 +57,22 @@ test('an admin adds and tests a channel, and changes a threshold', async ({ page
   await expect(page.getByRole('checkbox', { name: 'A sender stops sending' })).not.toBeChecked();
 });
 
+test('a chat channel’s digest is previewed, sent now and scheduled', async ({ page, site }) => {
+  const channel = { kind: 'slack', name: 'Leads', url: `${receiver.url}/chat`, environment: site.env };
+  const { id } = await site.api('POST', 'channels', channel);
+  await page.goto(site.at('/settings/channels'));
+  await button(page, 'Weekly digest to Leads').click();
+  await page.getByLabel('Time zone').fill('Asia/Tokyo');
+  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('in the time zone Asia/Tokyo');
+  await button(page, 'Send now').click();
+  await expect.poll(() => String(receiver.requests.find(({ path }) => path === '/chat')?.body)).toContain('Asia/Tokyo');
+  await expectAccessible(page);
+  await page.getByLabel('Day').selectOption('Friday');
+  await button(page, 'Save').click();
+  await expect(page.getByText('digest on Fridays at 09:00 (Asia/Tokyo)')).toBeVisible();
+  await site.api('DELETE', `channels/${id}`);
+});
+
 test('a dialog keeps what was typed and the secret that it shows, and errors use its labels', async ({
   page,
   site,

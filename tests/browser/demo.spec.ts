@@ -30,6 +30,7 @@ test('its history tells the whole story', async () => {
   expect((await call('agents')).agents[0]).toMatchObject({ http_status: 401, flags: ['not_retrying'] });
 
   expect((await call('groups')).groups).toMatchObject([
+    { name: 'adapters', owner: 'automation' },
     { name: 'crawlers', kind: 'pool', status: 'ok', counts: { online: 8, away: 3, stopped: 8 } },
     { name: 'hourly-backup', kind: 'scheduled', counts: { missing: 0, failed: 0 } },
     { name: 'laptops', kind: 'laptops', counts: { online: 3, away: 3 } },
@@ -54,15 +55,53 @@ test('supervisors take over from the history with no outage', async () => {
   }
   expect((await call('outages', { from })).outages.filter(({ agent_id }) => agent_id !== FLAPPING)).toEqual([]);
   const incidents = async () =>
-    (await call('incidents')).incidents.filter(({ kind }) => kind === 'agents').sort((a, b) => b.size - a.size);
+    (await call('incidents', { status: 'open' })).incidents
+      .filter(({ kind }) => kind === 'agents')
+      .sort((a, b) => b.size - a.size);
   await expect.poll(incidents).toMatchObject([
-    { owner: null, title: expect.stringContaining('went offline') },
+    { owner: 'automation', title: expect.stringContaining('went offline') },
     { owner: 'billing', title: '3 of 4 agents went offline' },
   ]);
   const { counts } = await call('agents');
   expect(counts).toMatchObject({ silent: 1, failed: 1, stalled: 1, missing: 1, away: 6, unknown: 0 });
   expect(counts.stuck).toBe((await call('agents', { flag: 'gave_up' })).total + 1);
   expect((await call('agents', { flag: 'flapping' })).agents).toMatchObject([{ agent_id: FLAPPING }]);
+});
+
+test('the review’s figures lead to rows that add up, and an incident gives a write-up', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.goto(link, { waitUntil: 'commit' });
+  await expect(page).toHaveURL(/\?env=demo$/);
+  const review = `${demo.server.url}/review?env=demo&tz=UTC`;
+  const table = (name: string) => page.getByRole('table', { name, exact: true });
+  const lost = (name: string) =>
+    table(name)
+      .locator('data')
+      .evaluateAll((cells) => cells.map((cell) => Number(cell.getAttribute('value'))));
+  const total = (values: number[]) => values.reduce((a, b) => a + b, 0);
+  await page.goto(review);
+  await page.getByRole('group', { name: 'Period' }).getByText('Last week').click();
+  await expect(page).toHaveURL(/week=\d{4}-/);
+
+  // The week of the first storm.
+  await page.goto(`${review}&week=${iso(Date.parse(from) - 4.3 * DAY + 30_000).slice(0, 10)}`);
+  for (const by of ['cause', 'incident', 'release', 'agent']) {
+    await expect(table(`Time lost by ${by}`)).toBeVisible();
+    const rows = await lost(`Time lost by ${by}`);
+    expect(total(rows.slice(0, -1))).toBe(rows.at(-1));
+  }
+  await expect(table('Pages and response by owner')).toContainText(/automation.* acknowledged.* recovered/);
+  const storm = table('Time lost by incident').getByRole('row', { name: /#\d+ \d\d of 200 agents/ });
+  const ms = Number(await storm.first().locator('data').getAttribute('value'));
+  await storm.first().getByRole('link', { name: /lost:/ }).click();
+  await expect.poll(async () => total(await lost('Down time'))).toBe(ms);
+
+  await page.goBack();
+  await storm.first().getByRole('link').first().click();
+  await button(page, 'Copy as Markdown').click();
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/^# Incident.*Paged `Demo pager`.*in workspace support.*server restarted.*`adapters` \| 99.5%/s);
 });
 
 test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {

@@ -37,6 +37,8 @@ const channel = (world) => world.must('POST /api/v1/channels', newChannel(world)
 const chatChannel = async (world) =>
   byId(await world.must('POST /api/v1/channels', { body: { ...newChannel(world).body, kind: 'slack' } }));
 
+const outageIncident = async ({ must }) =>
+  byId((await must('GET /api/v1/incidents')).incidents.find(({ kind }) => kind === 'agents'));
 const alertIncident = async ({ must }) =>
   (await must('GET /api/v1/incidents')).incidents.find(({ kind }) => kind !== 'agents');
 
@@ -120,10 +122,8 @@ export const ROUTES = {
   'GET /api/v1/groups/[id]/runs': ['read', savedGroup],
   'GET /api/v1/previews/schedule': ['read', () => ({ query: { cron: '0 * * * *' } })],
   'GET /api/v1/incidents': ['read'],
-  'GET /api/v1/incidents/[id]': [
-    'read',
-    async ({ must }) => byId((await must('GET /api/v1/incidents')).incidents.find(({ kind }) => kind === 'agents')),
-  ],
+  'GET /api/v1/incidents/[id]': ['read', outageIncident],
+  'GET /api/v1/incidents/[id]/write-up': ['read', outageIncident],
   'GET /api/v1/mutes': ['read'],
   'GET /api/v1/repeating-mutes': [
     'read',

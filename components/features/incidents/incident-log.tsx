@@ -11,17 +11,8 @@ import { FormError } from '@/components/ui/form-error';
 import { CONTROL } from '@/components/ui/input';
 import { ExactTime } from '@/components/ui/time';
 import type { IncidentDetail } from '@/lib/alerting/incidents/replies';
-import type { LogKind } from '@/lib/alerting/incidents/vocabulary';
+import { LOG_WORDS } from '@/lib/alerting/incidents/vocabulary';
 import { lookOf } from './looks';
-
-const WORDS: Record<Exclude<LogKind, 'resolved'>, string> = {
-  opened: 'Opened',
-  acknowledged: 'Acknowledged',
-  doubled: 'Doubled in size since it was acknowledged',
-  muted: 'Muted',
-  unmuted: 'No longer muted',
-  note: 'Note',
-};
 
 function NoteForm({ id }: { id: number }): ReactNode {
   const [href, refresh] = [useHref(), useRefresh()];
@@ -66,7 +57,7 @@ export function IncidentLog({ detail: { incident, log } }: { detail: IncidentDet
         {log.map(({ id, time, kind, by, text }) => (
           <li key={id} className="wrap-anywhere">
             <p>
-              <span className="font-medium">{kind === 'resolved' ? lookOf(incident).name : WORDS[kind]}</span>
+              <span className="font-medium">{kind === 'resolved' ? lookOf(incident).name : LOG_WORDS[kind]}</span>
               {by && ` by ${by}`}
             </p>
             <p className="text-muted text-xs">

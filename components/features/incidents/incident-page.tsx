@@ -26,6 +26,7 @@ import { KIND_WORDS, lookOf } from './looks';
 import { NeedAPerson } from './need-a-person';
 import { Reasons } from './reasons';
 import { Stragglers } from './stragglers';
+import { WriteUp } from './write-up';
 
 /** In the order in which someone who was just woken asks. Two of them are about now, and go once it is resolved. */
 function Questions({ detail }: { detail: IncidentDetail }): ReactNode {
@@ -78,6 +79,7 @@ function IncidentView({ detail }: { detail: IncidentDetail }): ReactNode {
           )}
         </div>
         <div className="grid grid-cols-1 gap-4">
+          {incident.status === 'resolved' && <WriteUp id={incident.id} />}
           {incident.stragglers.length > 0 && <Stragglers incident={incident} />}
           {detail.linked.length > 0 && <LinkedIncidents linked={detail.linked} />}
           <IncidentNotifications incident={incident} />

@@ -36,6 +36,16 @@ export const SHORT = 'short';
 export const LOG_KINDS = ['opened', 'acknowledged', 'doubled', 'muted', 'unmuted', 'note', 'resolved'] as const;
 export type LogKind = (typeof LOG_KINDS)[number];
 
+export const LOG_WORDS: Record<LogKind, string> = {
+  opened: 'Opened',
+  acknowledged: 'Acknowledged',
+  doubled: 'Doubled in size since it was acknowledged',
+  muted: 'Muted',
+  unmuted: 'No longer muted',
+  note: 'Note',
+  resolved: 'Resolved',
+};
+
 /** What an incident's agents are doing, by what it asks of a person. */
 export const PLIGHTS = [
   'gave_up',

@@ -39,5 +39,5 @@ export const limitsOf = (row: Pick<ChannelRow, keyof Limits>): Limits => ({
 export const takesEnvironment = (env: SQL): SQL =>
   sql`(c.deleted_at is null and ${env} <> ${DEMO_ENV} and (c.environment is null or c.environment = ${env}))`;
 
-/** The name of `channels c`, for the record of what it was told. */
-export const NAME_IN_LOG = sql`(c.name || case when c.deleted_at is null then '' else ' (deleted)' end)`;
+/** The name of `channels c`, for the record of what it was told. The demo's was never more than a name. */
+export const NAME_IN_LOG = sql`(c.name || case when c.deleted_at is null or c.environment = ${DEMO_ENV} then '' else ' (deleted)' end)`;

@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { sum } from '@/lib/core/collections';
+import { literal, row } from '@/lib/core/text/markdown';
 import { MINUTE } from '@/lib/core/time';
 import type { ComparedRelease, Comparison, Figure, Judged } from './replies';
 import { summaryOf } from './summary';
@@ -25,18 +26,6 @@ import {
   VERDICT_NAMES,
   valueText,
 } from './wording';
-
-/** A sender's text as a code span: the one place where no renderer makes links, mentions or markup. */
-function literal(text: string): string {
-  const line = text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ');
-  const fence = '`'.repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)));
-  const pad = fence.length > 1 || line.endsWith('\\') ? ' ' : '';
-  return `${fence}${pad}${line}${pad}${fence}`;
-}
-
-/** Backslashes before a bar are doubled, or they would undo its escape. */
-const row = (cells: readonly string[]): string =>
-  `| ${cells.map((cell) => cell.replace(/(\\*)\|/g, '$1$1\\|')).join(' | ')} |`;
 
 function figureText(figure: Figure, unit: Unit): string {
   const unsure = figure.behind?.no_instance_id;

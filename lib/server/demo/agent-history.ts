@@ -21,7 +21,7 @@ export const LASTING: Partial<Record<DemoAgent['scenario'], Refusal>> = { gave_u
 const LAST_STORM_AGO = 47 * MINUTE;
 const repeat = (refusal: Refusal, times: number): Refusal[] => Array.from({ length: times }, () => refusal);
 
-/** Six days of one agent, up to `now`. */
+/** A week of one agent, up to `now`. */
 export function liveThrough(agent: DemoAgent, now: number, random: Random): Life {
   const life = new Life(agent, now - HISTORY, random);
   const end = now - ({ silent: 26 * HOUR, stopped: 9 * HOUR }[agent.scenario as string] ?? 0);

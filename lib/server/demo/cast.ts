@@ -1,6 +1,7 @@
-import { DAY } from '@/lib/core/time';
+import { DAY, HOUR } from '@/lib/core/time';
 
-export const HISTORY = 6 * DAY;
+/** As much as the default retention takes, so that it reaches into last week. */
+export const HISTORY = 7 * DAY - HOUR;
 export const OLD_RELEASE = '1.7.2';
 /** Retries Durable Object resets, and keeps trying through a 429. */
 export const NEW_RELEASE = '1.8.0';

@@ -6,6 +6,10 @@ import type { Random } from './random';
 /** They all came after the rollout. */
 const BEGAN_AGO = ROLLOUT_AGO - 6 * HOUR;
 
+/** The crawlers were short between these times. */
+export const NODE_LOST_AGO = 150 * MINUTE;
+export const POOL_BACK_AGO = 138 * MINUTE;
+
 type Cast = Pick<DemoAgent, 'workspace_id' | 'agent_id' | 'host' | 'scenario'> & Partial<DemoAgent>;
 
 function begin(agent: Cast, time: number, random: Random): Life {
@@ -28,7 +32,7 @@ function crawlers(now: number, random: Random): Life[] {
     const old = pod(now - BEGAN_AGO, deployed + 20 * SECOND);
     old.exit(0);
     if (n >= 3) return [old, pod(deployed)];
-    return [old, pod(deployed, now - 150 * MINUTE), pod(now - (138 - 6 * n) * MINUTE)];
+    return [old, pod(deployed, now - NODE_LOST_AGO), pod(now - POOL_BACK_AGO + 6 * n * MINUTE)];
   }).flat();
 }
 

@@ -3,18 +3,27 @@ import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { definition } from '@/lib/agents/group-rules/definition';
 import { saveGroup } from '@/lib/agents/groups/save-group';
 
-const GROUPS = {
-  crawlers: { match: { labels: { pool: 'crawl' } }, owner: 'search', min_online: 6, retire_after_s: 43_200 },
+export const GROUPS = {
+  adapters: { match: { labels: { os: 'linux' } }, owner: 'automation', target: 99.5 },
+  crawlers: {
+    match: { labels: { pool: 'crawl' } },
+    owner: 'search',
+    min_online: 6,
+    retire_after_s: 43_200,
+    target: 99.5,
+  },
   laptops: { match: { host: 'laptop-*' }, owner: 'developer-tools', may_sleep: true, retire_after_s: 1_209_600 },
   'hourly-backup': {
     match: { workspace_id: 'platform', agent_id: 'backup' },
     owner: 'platform',
     schedule: { cron: '0 * * * *', tz: 'UTC', max_run_s: 900 },
+    target: 95,
   },
   payments: {
     match: { workspace_id: 'billing', host: 'payments-*' },
     owner: 'billing',
     expect: ['exporter', 'invoicer', 'ledger', 'reconciler'],
+    target: 99.9,
   },
 };
 

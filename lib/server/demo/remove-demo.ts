@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { and, eq, sql } from 'drizzle-orm';
+import { and, eq, gte, sql } from 'drizzle-orm';
 import { takeLock } from '@/db/locks';
 import { keys } from '@/db/schema/auth';
 import { incidents, sweep } from '@/db/schema/incidents';
 import { agents } from '@/db/schema/liveness';
+import { channels } from '@/db/schema/notifications';
 import type { Db } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import { removeDemoAccess } from '@/lib/access/auth/demo';
@@ -61,14 +62,17 @@ export async function clearDemo(db: Db): Promise<void> {
     await tx.execute(sql`delete from packs using ${blocksOf(sql`array(select id from agents where env = ${DEMO_ENV})`)} demo
       where packs.block = demo.block and members & ~wanted = 0`);
     for (const table of BY_ENV) await tx.execute(sql`delete from ${sql.identifier(table)} where env = ${DEMO_ENV}`);
+    await tx.delete(channels).where(eq(channels.environment, DEMO_ENV));
   });
 }
 
 /** History is stored oldest first, so meanwhile agents look lost that are not. The incidents that are real open again. */
-export async function clearAgentIncidents(db: Db): Promise<void> {
+export async function clearAgentIncidents(db: Db, since: number): Promise<void> {
   await db.transaction(async (tx) => {
     await takeLock(tx, 'incidents');
-    await tx.delete(incidents).where(and(eq(incidents.env, DEMO_ENV), eq(incidents.kind, 'agents')));
+    await tx
+      .delete(incidents)
+      .where(and(eq(incidents.env, DEMO_ENV), eq(incidents.kind, 'agents'), gte(incidents.openedAt, since)));
     await tx.delete(sweep);
   });
 }

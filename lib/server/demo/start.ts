@@ -16,6 +16,7 @@ import { groupHistory } from './group-history';
 import { saveGroups } from './groups';
 import type { Life } from './life';
 import { startFleet } from './live-fleet';
+import { addPastIncidents } from './past-incidents';
 import { createRandom } from './random';
 import { clearAgentIncidents, clearDemo } from './remove-demo';
 import { resolveFixes } from './resolve-fixes';
@@ -31,7 +32,7 @@ export interface Demo {
   stop: () => Promise<void>;
 }
 
-/** Posts six days of history to this server, as any sender would, then keeps the fleet alive until its key is gone. */
+/** Posts a week of history to this server, as any sender would, then keeps the fleet alive until its key is gone. */
 export function startDemo(runtime: Runtime, url: string): Demo {
   const { db, log, now } = runtime;
   const ending = new AbortController();
@@ -103,12 +104,13 @@ export function startDemo(runtime: Runtime, url: string): Demo {
     // Not `revokeKey`, which would throw if the demo had just been removed.
     await db.update(keys).set({ revokedAt: now() }).where(eq(keys.id, past.id));
     await resolveFixes(db, start);
+    await addPastIncidents(runtime, start, createRandom(SEED), signal);
     await replayWorker(runtime, id, lastDay, start);
     const running = lives.filter(isRunning);
     for (const life of running) catchUp(life, now());
     await post(key, unsent());
     if (signal.aborted) return false;
-    await clearAgentIncidents(db);
+    await clearAgentIncidents(db, start);
     live = runLive(key, running);
     return true;
   }

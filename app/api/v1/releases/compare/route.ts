@@ -2,9 +2,8 @@ import { comparisonCsv } from '@/lib/analysis/releases/csv';
 import { comparisonMarkdown } from '@/lib/analysis/releases/markdown';
 import { comparisonQuery, readComparison } from '@/lib/analysis/releases/read-comparison';
 import { comparison } from '@/lib/analysis/releases/replies';
+import { markdownResponse } from '@/lib/core/text/markdown';
 import { route } from '@/lib/web/route';
-
-const MARKDOWN = { 'content-type': 'text/markdown; charset=utf-8', 'cache-control': 'no-store' };
 
 export const GET = route(
   {
@@ -18,8 +17,6 @@ export const GET = route(
   async ({ db, env, query, now }) => {
     const reply = await readComparison(db, env, query, now);
     if (query.format === 'csv') return comparisonCsv(reply, query.tz);
-    return query.format === 'markdown'
-      ? new Response(comparisonMarkdown(reply, query.tz ?? 'UTC'), { headers: MARKDOWN })
-      : reply;
+    return query.format === 'markdown' ? markdownResponse(comparisonMarkdown(reply, query.tz ?? 'UTC')) : reply;
   },
 );

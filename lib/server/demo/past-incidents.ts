@@ -1,3 +1,5 @@
+import { eq } from 'drizzle-orm';
+import { keys } from '@/db/schema/auth';
 import { incidentLog, incidents, members } from '@/db/schema/incidents';
 import { channels, deliveries, deliveryTries } from '@/db/schema/notifications';
 import { type Db, only } from '@/db/sql';
@@ -82,7 +84,8 @@ export async function addPastIncidents(
   const troubles = await readPastTroubles(db, now);
   let channel: number | undefined;
   for (const trouble of troubles) {
-    if (signal.aborted) return;
+    // Its keys go first when the demo is removed.
+    if (signal.aborted || (await db.$count(keys, eq(keys.env, DEMO_ENV))) === 0) return;
     await db.transaction(async (tx) => {
       // Deleted from the start, so that it is never listed or sent to. Retention takes it once it has no deliveries.
       channel ??= only(

@@ -161,7 +161,7 @@ describeDb('the weekly digest', (context) => {
         'No data on Mon.',
         'Group a-team, target 99.9%: 99.23%, over budget by 664%.',
         'Most time lost, by cause: HTTP 429 (1 h).',
-        expect.stringMatching(/by incident: #\d+ a went offline in ws \(1 h\)/),
+        expect.stringMatching(/by incident: #\d+: a went offline in ws \(1 h\)/),
         'Most time lost, by release: 1.8 (1 h).',
         'Most time lost, by agent: a (1 h).',
         'Incidents: 1. Pages: 0, against 0 the week before.',

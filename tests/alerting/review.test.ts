@@ -80,6 +80,14 @@ describeOnBoth('the review of incidents', (context) => {
     expect(rows.map(([name]) => name)).toEqual([...Array(10).fill('incident'), 'rest']);
   });
 
+  test('a group below its target comes before a lower one that meets its own', async () => {
+    const { fleet, plan, review } = await open();
+    await fleet.group({ match: { agent_id: 'a' }, target: 10 }, 'lax');
+    await fleet.group({ match: { agent_id: 'b' }, target: 99 }, 'strict');
+    await plan(100, comeBack(0, 'a'), comeBack(0, 'b'), giveUp(50, 'a'), giveUp(90, 'b'));
+    expect((await review()).rows.map(({ name }) => name)).toEqual(['strict', 'lax']);
+  });
+
   test('a pool’s own time goes to the incident that says it is short', async () => {
     const { fleet, plan, ranking, listed, cost } = await open({ alerts: true });
     await fleet.group({ min_online: 2, target: 50, grace_s: 60 });

@@ -91,7 +91,7 @@ test('the review’s figures lead to rows that add up, and an incident gives a w
     expect(total(rows.slice(0, -1))).toBe(rows.at(-1));
   }
   await expect(table('Pages and response by owner')).toContainText(/automation.* acknowledged.* recovered/);
-  const storm = table('Time lost by incident').getByRole('row', { name: /#\d+ \d\d of 200 agents/ });
+  const storm = table('Time lost by incident').getByRole('row', { name: /#\d+ [3-9]\d of \d+ agents/ });
   const ms = Number(await storm.first().locator('data').getAttribute('value'));
   await storm.first().getByRole('link', { name: /lost:/ }).click();
   await expect.poll(async () => total(await lost('Down time'))).toBe(ms);

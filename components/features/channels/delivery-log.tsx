@@ -22,7 +22,7 @@ export function DeliveryLog({ channels = [] }: { channels?: readonly Channel[] }
     <Section
       flush
       title="Delivery log"
-      description={`${shown ? 'All notifications to this channel, including tests' : `Tests, and notifications about incidents in ${env}`}. Open one to see its delivery attempts.`}
+      description={`${shown ? 'All notifications to this channel, including tests' : `Tests, digests, and notifications about incidents in ${env}`}. Open one to see its delivery attempts.`}
       actions={
         channels.length > 0 && (
           <Select

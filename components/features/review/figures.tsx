@@ -27,10 +27,19 @@ export function LostLink({ ms, params, of }: { ms: number; params: Params; of: s
   );
 }
 
-export function TargetBadge({ value, target }: Pick<AvailabilityFigures, 'value' | 'target'>): ReactNode {
+type TargetProps = Pick<AvailabilityFigures, 'value' | 'target'> & { doubt: string | undefined };
+
+export function TargetBadge({ value, target, doubt }: TargetProps): ReactNode {
   if (target === null) return <span className="text-muted">No target</span>;
   if (value === null) return <span className="text-muted">{target}%</span>;
   const isMet = meetsTarget(value, target);
+  if (isMet && doubt) {
+    return (
+      <span title={doubt} className="text-muted">
+        {target}%, not judged
+      </span>
+    );
+  }
   return (
     <Badge tone={isMet ? 'ok' : 'danger'}>
       {isMet ? <CircleCheck aria-hidden /> : <OctagonAlert aria-hidden />}

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { serverNow } from '@/components/data/clock';
 import { EnvLink, useHref } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
+import { useMay } from '@/components/data/use-may';
 import { QuietNotice } from '@/components/features/connect/quiet-notice';
 import { CURVE_RULES, RecoveryCurves } from '@/components/features/recovery/recovery-curves';
 import { FacetPicker } from '@/components/shared/filters/facet-picker';
@@ -37,6 +38,7 @@ const RULES = { week: null, month: null, by: ROW_KINDS, ...SCOPE_RULES, ...CURVE
 export function ReviewPage(): ReactNode {
   const view = useView(RULES);
   const href = useHref();
+  const isAdmin = useMay('admin');
   const { zone, filters, set } = view;
   const { week, month, by, release: _release, against: _against, ...scope } = filters;
   const now = serverNow();
@@ -61,7 +63,20 @@ export function ReviewPage(): ReactNode {
       <PageHeader
         title="Review"
         description="Whether you met your targets, what cost the most, and whether it is getting better."
-        actions={problems.length === 0 && <CopyButton label="Copy pinned link" text={pinnedLink} />}
+        actions={
+          <>
+            {isAdmin && (
+              <EnvLink
+                href="/settings/channels"
+                title="Set it up on an email or chat channel"
+                className={buttonClass()}
+              >
+                Weekly digest
+              </EnvLink>
+            )}
+            {problems.length === 0 && <CopyButton label="Copy pinned link" text={pinnedLink} />}
+          </>
+        }
       />
       <search aria-label="Filters" className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
         <PeriodPicker period={period} zone={zone} now={now} onChange={(chosen) => set(periodParams(chosen))} />

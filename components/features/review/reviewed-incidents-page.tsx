@@ -79,7 +79,7 @@ function IncidentTable({ incidents }: Pick<ReviewedIncidents, 'incidents'>): Rea
             <Tr key={id}>
               <Td title={title} className="max-w-56 truncate normal-nums sm:max-w-md">
                 <EnvLink href="/incident" params={{ id }} className="hover:underline">
-                  <span className="text-muted">#{id}</span> <span className="font-medium">{title}</span>
+                  <span className="mr-1 text-muted">#{id}</span> <span className="font-medium">{title}</span>
                 </EnvLink>
               </Td>
               <Td className="text-right">{formatCount(pages)}</Td>

@@ -7,6 +7,7 @@ import { Section } from '@/components/ui/card';
 import { Segmented } from '@/components/ui/segmented';
 import { Table, Td, Th, Tr } from '@/components/ui/table';
 import type { Review, ReviewRow } from '@/lib/analysis/availability/replies';
+import { doubtOf } from '@/lib/analysis/availability/verdict';
 import { ROW_KINDS, type RowKind } from '@/lib/analysis/availability/vocabulary';
 import { formatAvailability } from '@/lib/analysis/availability/wording';
 import { RowStrip } from './day-strip';
@@ -78,7 +79,7 @@ export function RowsTable({ review, period, onBy }: RowsTableProps): ReactNode {
                 </Td>
                 {hasTargets && (
                   <Td>
-                    <TargetBadge value={row.value} target={row.target} />
+                    <TargetBadge value={row.value} target={row.target} doubt={doubtOf(review)} />
                   </Td>
                 )}
                 {hasTargets && (

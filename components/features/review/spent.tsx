@@ -33,7 +33,7 @@ function Name({ ranking, row }: { ranking: Ranking; row: RankedRow }): ReactNode
   if (incident !== undefined) {
     return (
       <EnvLink href="/incident" params={{ id: incident }} className="hover:underline">
-        <span className="text-muted">#{incident}</span> {name}
+        <span className="mr-1 text-muted">#{incident}</span> {name}
       </EnvLink>
     );
   }
@@ -46,6 +46,7 @@ function Name({ ranking, row }: { ranking: Ranking; row: RankedRow }): ReactNode
 }
 
 function RankingTable({ ranking, review: { spent, totals, tz } }: { ranking: Ranking; review: Review }): ReactNode {
+  const rows = spent[ranking.key].toSorted((a, b) => Number(!!a.filter.no_incident) - Number(!!b.filter.no_incident));
   return (
     <Table label={`Time lost by ${ranking.column.toLowerCase()}`} className="table-fixed">
       <thead>
@@ -56,7 +57,7 @@ function RankingTable({ ranking, review: { spent, totals, tz } }: { ranking: Ran
         </tr>
       </thead>
       <tbody>
-        {spent[ranking.key].map((row) => {
+        {rows.map((row) => {
           const share = row.down_ms / totals.down_ms;
           return (
             <Tr key={JSON.stringify(row.filter)}>

@@ -9,7 +9,7 @@ import { CARD } from '@/components/ui/card';
 import { Fact } from '@/components/ui/fact';
 import type { Unit } from '@/lib/analysis/availability/period';
 import type { Review } from '@/lib/analysis/availability/replies';
-import { verdictOf } from '@/lib/analysis/availability/verdict';
+import { doubtOf, verdictOf } from '@/lib/analysis/availability/verdict';
 import { formatAvailability, formatLost } from '@/lib/analysis/availability/wording';
 import { DayStrip } from './day-strip';
 import { BudgetLeft, Change, LostLink } from './figures';
@@ -80,7 +80,7 @@ export function Summary({ review, unit }: { review: Review; unit: Unit }): React
               )
             }
           >
-            {targets.met + targets.missed.length === 0
+            {targets.met + targets.missed.length === 0 || doubtOf(review)
               ? '–'
               : `${formatCount(targets.met)} of ${formatCount(targets.met + targets.missed.length + targets.no_data)}`}
           </Fact>

@@ -21,7 +21,11 @@ const digest = z
     {
       day: day.describe('Such as `mon`.'),
       time: startTime.describe('Such as `09:00`.'),
-      tz: z.string().trim().pipe(bucketing.tz.unwrap()).describe('The IANA zone of that time, and of the week.'),
+      tz: z
+        .string('Use an IANA zone, such as Europe/Berlin')
+        .trim()
+        .pipe(bucketing.tz.unwrap())
+        .describe('The IANA zone of that time, and of the week.'),
       only: z.boolean().optional().describe('The channel gets nothing else, and so no pages.'),
     },
     { error: 'Give only `day`, `time`, `tz` and perhaps `only`, such as mon, "09:00" and Europe/Berlin.' },

@@ -77,7 +77,7 @@ function detailLines(review: ReviewReply): Line[] {
     ...gapLines(review),
     ...groupLines(review),
     rankingLine('cause', spent.causes, causeName),
-    rankingLine('incident', spent.incidents, (title, { filter }) => `#${filter.incident} ${title}`),
+    rankingLine('incident', spent.incidents, (title, { filter }) => `#${filter.incident}: ${title}`),
     rankingLine('release', spent.releases),
     rankingLine('agent', spent.agents),
     `Incidents: ${figure(incidents)}. Pages: ${figure(pages)}, against ${figure(response.previous.pages)} the week before.`,

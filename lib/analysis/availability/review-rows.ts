@@ -32,14 +32,15 @@ export const addSlots = (parts: readonly Sums[][], edges: readonly number[]): Su
 
 const isEmpty = ({ sums }: Part): boolean => sums.every(({ expected, due }) => expected + due === 0);
 
-/** Lowest value first, and last those with none. */
+/** Those below their target first. Then lowest value first, and last those with none. */
 function worstFirst(parts: readonly Part[]): Part[] {
   const valued = parts.map((part) => {
-    const { value, runs } = figuresOf(addUp(part.sums.slice(1)), part.group?.definition);
-    return { part, value: value ?? runs.value ?? 2 };
+    const { value, runs, target } = figuresOf(addUp(part.sums.slice(1)), part.group?.definition);
+    const hasMissed = value !== null && target !== null && !meetsTarget(value, target);
+    return { part, missed: Number(hasMissed), value: value ?? runs.value ?? 2 };
   });
   return valued
-    .sort((a, b) => a.value - b.value || ((a.part.name ?? '') < (b.part.name ?? '') ? -1 : 1))
+    .sort((a, b) => b.missed - a.missed || a.value - b.value || ((a.part.name ?? '') < (b.part.name ?? '') ? -1 : 1))
     .map(({ part }) => part);
 }
 

@@ -18,9 +18,17 @@ const figure = (count: number): string => count.toLocaleString('en-US');
 export const unobservedMs = ({ unobserved }: Pick<Review, 'unobserved'>): number =>
   sum(unobserved, ({ from, to }) => Date.parse(to) - Date.parse(from));
 
+/** Why a figure above its target does not show that the target was met. */
+export function doubtOf(review: Judged): string | undefined {
+  const { as_of, from, to } = review;
+  if (review.catching_up) return 'The target cannot be judged until history has caught up';
+  const elapsed = Math.min(Date.parse(as_of), Date.parse(to)) - Date.parse(from);
+  return unobservedMs(review) > MOST_UNOBSERVED * elapsed ? 'Too little was observed to judge the target' : undefined;
+}
+
 /** Whether the targets were met. Down time that was seen is a miss, but "met" needs evidence. */
 export function verdictOf(review: Judged): Verdict {
-  const { targets, totals, as_of, from, to } = review;
+  const { targets, totals, as_of, to } = review;
   const { met, missed, no_data } = targets;
   const all = met + missed.length + no_data;
   const soFar = as_of < to ? ' so far' : '';
@@ -34,11 +42,9 @@ export function verdictOf(review: Judged): Verdict {
     const names = missed.slice(0, NAMED).join(', ') + more;
     return { tone: 'danger', text: `${ofGroups(missed.length)} below target${soFar}: ${names}` };
   }
-  if (review.catching_up) return neutral('The target cannot be judged until history has caught up');
-  const unobserved = unobservedMs(review);
-  if (unobserved > MOST_UNOBSERVED * (Math.min(Date.parse(as_of), Date.parse(to)) - Date.parse(from)))
-    return neutral('Too little was observed to judge the target');
-  const limits = soFar + (unobserved >= MINUTE ? ', in the time observed' : '');
+  const doubt = doubtOf(review);
+  if (doubt) return neutral(doubt);
+  const limits = soFar + (unobservedMs(review) >= MINUTE ? ', in the time observed' : '');
   if (totals.target !== null) return { tone: 'ok', text: `Met the target of ${totals.target}%${limits}` };
   const text = `${ofGroups(met)} on target${limits}`;
   return no_data > 0 ? neutral(`${text}; ${figure(no_data)} with no data`) : { tone: 'ok', text };

@@ -68,10 +68,10 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
   ];
   await tx.insert(incidentLog).values(log.map((entry) => ({ ...entry, incident: id })));
   await logPage(tx, channel, id, pagedAt);
-  const { factors = [] } = trouble.members.length > 1 ? await readFactors(tx, incident, WHOLE, now) : {};
+  const compared = trouble.members.length > 1 ? await readFactors(tx, incident, WHOLE, now) : undefined;
   // The other agents are compared as they are today, after the rollout.
-  const lasting = factors.filter(({ dimension }) => dimension !== 'release');
-  await settleOne(turn, { ...incident, factors: JSON.stringify(lasting) });
+  const lasting = compared?.factors.filter(({ dimension }) => dimension !== 'release') ?? [];
+  await settleOne(turn, { ...incident, ...compared, factors: JSON.stringify(lasting) });
 }
 
 /** Old events open no incidents, so the demo writes the resolved ones that its history would have had. */

@@ -85,7 +85,9 @@ export async function readPastTroubles(db: Db, now: number): Promise<PastTrouble
       const { downAt: startedAt, population } = first;
       const gathered = waiting.splice(0, waiting.findLastIndex(({ downAt }) => downAt <= startedAt + GATHER_FOR) + 1);
       if (gathered.every(({ downAt, backAt }) => backAt - downAt < LONG)) continue;
-      const members = [...new Map(gathered.map((outage) => [outage.agent, toMember(outage)])).values()];
+      const members = [...groupBy(gathered, ({ agent }) => agent).values()].map((own) =>
+        toMember(own.reduce((earliest, { backAt }) => ({ ...earliest, backAt }))),
+      );
       troubles.push({
         owner,
         population,

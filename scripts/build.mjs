@@ -95,7 +95,8 @@ export async function buildServer() {
       bundle: true,
       // Keeps `import()` lazy, so that each command loads only what it uses.
       splitting: true,
-      packages: 'external',
+      // The rest is bundled. Better Auth, Drizzle and Zod are so many files that each start would spend a second on them.
+      external: Object.keys(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies),
       platform: 'node',
       target: 'node20',
       format: 'esm',

@@ -9,8 +9,14 @@ const config: NextConfig = {
   // `npm test` runs tsc; a start should not wait for it.
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
-  // A running server writes nothing into the folder it was installed in.
-  experimental: { isrFlushToDisk: false, agentUpgrade: false },
+  experimental: {
+    // A running server writes nothing into the folder it was installed in.
+    isrFlushToDisk: false,
+    agentUpgrade: false,
+    // A package holds no maps, and CI builds only once.
+    turbopackSourceMaps: process.env.NODE_ENV === 'development',
+    turbopackFileSystemCacheForBuild: !process.env.CI,
+  },
   headers: async () => [
     {
       source: '/:path*',

@@ -12,7 +12,9 @@ const files = readdirSync(path('tests'), { recursive: true, encoding: 'utf8' })
   .map((name) => `tests/${name.replaceAll('\\', '/')}`);
 
 /** A file that replaces a clock, a global or a module would meet what earlier files left running. */
-const isolated = files.filter((file) => mentions(path(file), /\bvi\s*\.(useFakeTimers|spyOn|stub|mock|doMock)/));
+const isolated = files.filter((file) =>
+  mentions(path(file), /\bvi\s*\.(useFakeTimers|spyOn\((?!context\.)|stub|mock|doMock)/),
+);
 
 /** Files that start servers are the long ones. Begun last, one of them would keep the run going alone. */
 class ServersFirst extends BaseSequencer {

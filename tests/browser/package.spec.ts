@@ -9,6 +9,7 @@ import { ROOT } from '../../scripts/child.mjs';
 import { filesIn, installPackage, plainEnv, run } from '../package/install';
 import { reservePort } from '../support/ports';
 import { INGEST_KEY, type Rollcall } from '../support/server';
+import { V8_FLAGS } from '../support/v8-flags.mjs';
 import { agentRows, setUpAdmin } from './console';
 import { test } from './site';
 
@@ -59,7 +60,10 @@ test('the installed server shows an event, writes only to the current folder, an
   const port = await reservePort();
   const url = `http://127.0.0.1:${port}`;
   const started = Date.now();
-  server = spawn(command(), { cwd, env: { ...plainEnv, PORT: String(port), ROLLCALL_INGEST_KEY: INGEST_KEY } });
+  server = spawn(process.execPath, [...V8_FLAGS, command()], {
+    cwd,
+    env: { ...plainEnv, PORT: String(port), ROLLCALL_INGEST_KEY: INGEST_KEY },
+  });
   const exited = once(server, 'close');
   let output = '';
   for (const stream of [server.stdout, server.stderr]) {

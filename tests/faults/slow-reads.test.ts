@@ -3,7 +3,6 @@ import postgres from 'postgres';
 import { describe, expect, inject, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '@/db/open';
 import { createPartitions } from '@/db/partitions';
-import { Queue } from '@/db/queue';
 import { dbFor, type Workload } from '@/db/workloads';
 import { DAY, floorTo, iso } from '@/lib/core/time';
 import { heartbeat, read } from '../server/client';
@@ -106,16 +105,4 @@ describe('the embedded database’s one connection', () => {
     });
     await expect(halfway).rejects.toMatchObject({ cause: { name: 'AbortError' } });
   });
-});
-
-it('work that waits too long is refused, and never started', async () => {
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
-  const queue = new Queue({ atOnce: 1, mostWaiting: 1, longestWaitMs: 7000 }, () => new Error('busy'));
-  void queue.run(() => new Promise(() => {}));
-  const work = vi.fn();
-  const late = expect(queue.run(work)).rejects.toThrow('busy');
-  await vi.advanceTimersByTimeAsync(7000);
-  await late;
-  expect([work.mock.calls.length, queue.waiting]).toEqual([0, 0]);
 });

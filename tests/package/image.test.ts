@@ -1,6 +1,8 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
@@ -8,7 +10,7 @@ import { parse, parseAllDocuments } from 'yaml';
 import manifest from '@/package.json' with { type: 'json' };
 import { type LocalProxy, startProxy } from '@/tests/core/outbound/proxy';
 import { type Receiver, startReceiver } from '@/tests/core/outbound/receiver';
-import { freshPlace, scratchFolder } from '@/tests/support/databases';
+import { freshPlace } from '@/tests/support/databases';
 import { reservePort } from '@/tests/support/ports';
 import { hasProgram } from '@/tests/support/programs';
 import { selfSigned } from '@/tests/support/receivers/smtp';
@@ -21,6 +23,7 @@ const commandIn = (text: string): string[] => JSON.parse(text.slice(text.indexOf
 
 // One server for both subjects, since a start costs seconds.
 describe.skipIf(!hasProgram('openssl', 'version'))('the image, behind a companyâ€™s proxy', () => {
+  let folder: string;
   let image: Awaited<ReturnType<typeof walkDockerfile>>;
   let outside: Receiver;
   let proxy: LocalProxy;
@@ -47,7 +50,8 @@ describe.skipIf(!hasProgram('openssl', 'version'))('the image, behind a companyâ
     );
 
   beforeAll(async () => {
-    const folder = scratchFolder();
+    // Not in memory, so that packages can be linked and need no copy.
+    folder = mkdtempSync(join(tmpdir(), 'rollcall-image-'));
     image = await walkDockerfile(folder);
     const certificate = selfSigned('DNS:outside.test');
     writeFileSync(join(folder, 'ca.pem'), certificate.cert);
@@ -75,10 +79,11 @@ describe.skipIf(!hasProgram('openssl', 'version'))('the image, behind a companyâ
     await vi.waitFor(() => expect(output).toContain('Rollcall is running'), 60_000);
   }, 240_000);
 
-  afterAll(() => {
+  afterAll(async () => {
     server?.kill('SIGKILL');
     proxy?.close();
     outside?.close();
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   });
 
   const received = (path: string) =>

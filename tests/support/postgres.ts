@@ -9,6 +9,7 @@ import { promisify } from 'node:util';
 import postgres from 'postgres';
 import { openDatabase } from '@/db/open';
 import { reservePort } from './ports';
+import { scratchRoot } from './scratch-root';
 
 const TEMPLATE = 'migrated';
 /** Nothing needs to outlast a crash, and autovacuum would go on visiting each finished test's database. */
@@ -89,11 +90,11 @@ export const createDatabase = (serverUrl: string): Promise<string> => create(ser
 
 /** The same, but already migrated. The server must come from `startSharedPostgres`. */
 export const createMigratedDatabase = (serverUrl: string): Promise<string> =>
-  create(serverUrl, newName(), `template ${TEMPLATE}`);
+  create(serverUrl, newName(), `template ${TEMPLATE} strategy file_copy`);
 
 /** The one that a whole run of tests shares. Its workers find it in TEST_POSTGRES_URL, which is empty if there is none. */
 export async function startSharedPostgres(): ReturnType<typeof startPostgres> {
-  const server = await startPostgres();
+  const server = await startPostgres({ within: scratchRoot() });
   process.env.TEST_POSTGRES_URL = server?.url ?? '';
   if (!server && process.env.CI) throw new Error('CI must test on PostgreSQL, but initdb and postgres were not found.');
   if (!server) return null;

@@ -1,21 +1,15 @@
-import { existsSync, mkdtempSync, statfsSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { startSharedPostgres } from './postgres';
+import { scratchRoot } from './scratch-root';
 
 declare module 'vitest' {
   interface ProvidedContext {
     postgresUrl: string | null;
     scratch: string;
   }
-}
-
-/** In memory where there is room, since the embedded database syncs at every commit. A container's is only 64 MB. */
-function scratchRoot(): string {
-  const { bavail = 0, bsize = 0 } = existsSync('/dev/shm') ? statfsSync('/dev/shm') : {};
-  return bavail * bsize > 6e9 ? '/dev/shm' : tmpdir();
 }
 
 export default async function setup(project: TestProject): Promise<() => Promise<void>> {

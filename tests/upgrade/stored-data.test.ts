@@ -1,6 +1,6 @@
 import { eq, isNull, sql } from 'drizzle-orm';
 import { Webhook } from 'standardwebhooks';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readMigrations } from '@/db/migrate';
 import type { Database } from '@/db/open';
 import { keys, sessions } from '@/db/schema/auth';
@@ -17,6 +17,7 @@ import { encryptStored } from '@/lib/server/encryption/encrypt-stored';
 import { JOBS } from '@/lib/server/jobs/jobs';
 import { ORIGIN } from '@/tests/access/auth/harness';
 import { startReceiver } from '@/tests/core/outbound/receiver';
+import { contentsOf } from '@/tests/server/backup/contents';
 import { openApi } from '@/tests/support/api';
 import { describeDrivers } from '@/tests/support/databases';
 import { LOGIN, startSmtp } from '@/tests/support/receivers/smtp';
@@ -60,12 +61,10 @@ for (const { name, backup, recording } of FIXTURES) {
 
   describeDrivers(name, (driver) => {
     // The tests of a block run in order, on one database.
-    describe.each([
-      ['a backup, restored', readMigrations()],
-      ['a database, migrated at the start', released],
-    ])('%s', (_, migrations) => {
+    describe('a database, migrated at the start', () => {
       const clock = { time: recording.before[0].time };
       let database: Database;
+      let migrated: Awaited<ReturnType<typeof contentsOf>>;
       let api: Awaited<ReturnType<typeof openApi>>;
       let http: Awaited<ReturnType<typeof startReceiver>>;
       let smtp: Awaited<ReturnType<typeof startSmtp>>;
@@ -73,7 +72,8 @@ for (const { name, backup, recording } of FIXTURES) {
       beforeAll(async () => {
         [http, smtp] = [await startReceiver(), await startSmtp({ disabledCommands: ['STARTTLS'] })];
         http.answer = (response) => response.writeHead(202).end();
-        database = await openWith(driver, backup, migrations);
+        database = await openWith(driver, backup, released);
+        migrated = await contentsOf(database.db);
         api = await openApi(database.db, recording.settings, clock);
         await encryptStored(database.db, api.runtime.settings, clock.time);
       });
@@ -138,6 +138,13 @@ for (const { name, backup, recording } of FIXTURES) {
           expect([http.port, smtp.config.port]).toContain(config.port ?? Number(new URL(destination).port));
         }
       }
+
+      // So all that follows holds for a backup too.
+      test('is the same, row for row, as its backup once that is restored', async () => {
+        const restored = await openWith(driver, backup, readMigrations());
+        onTestFinished(restored.close);
+        expect(await contentsOf(restored.db)).toEqual(migrated);
+      });
 
       test('no table has lost a row', async () => {
         const saved = {};

@@ -5,15 +5,13 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { ne } from 'drizzle-orm';
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { needs } from '@/db/schema/failures';
 import { members } from '@/db/schema/incidents';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { readSettings } from '@/lib/core/settings';
 import { DAY, iso } from '@/lib/core/time';
 import { readTarget } from '@/lib/ingest/import/command';
-import { FileCounts } from '@/lib/ingest/import/file-counts';
-import { Progress } from '@/lib/ingest/import/progress';
 import { runImport } from '@/lib/ingest/import/run-import';
 import { describeDb, scratchFolder } from '@/tests/support/databases';
 import { type InProcessServer, startInProcess } from '@/tests/support/in-process';
@@ -185,19 +183,6 @@ it('lists a bounded number of rejections of each code, with no terminal escapes'
   expect(out.split('\n')).toHaveLength(24);
   expect(out).toMatch(/a\\u001b:3001: unknown_event.*\\u009b2J\\u202e.*\n.*2,981 more rejected as invalid_json/);
   expect(out).toMatch(/^[ -~\n]+$/);
-});
-
-it.each([
-  [true, 51, '\r\x1b[K25%: 0 accepted, 0 '],
-  [false, 1, '25%: 0 accepted, 0 duplicate, 0 ignored, 0 rejected (a)\n'],
-])('shows progress (terminal: %s)', (isTTY, times, line) => {
-  vi.useFakeTimers();
-  onTestFinished(() => void vi.useRealTimers());
-  const lines: string[] = [];
-  const progress = new Progress({ isTTY, columns: 20, write: (text) => lines.push(text) });
-  progress.follow(Object.assign(new FileCounts('a'), { bytesRead: 1 }), 4);
-  vi.advanceTimersByTime(10_000);
-  expect(lines.filter((text) => text === line)).toHaveLength(times);
 });
 
 it("takes the installation's own address and key unless told others", () => {

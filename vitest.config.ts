@@ -45,7 +45,7 @@ export default defineConfig({
   test: {
     globalSetup: 'tests/support/vitest-setup.ts',
     // Many tests wait on a process or a socket, so more of them run than there are cores.
-    maxWorkers: 3,
+    maxWorkers: 4,
     sequence: { sequencer: ServersFirst },
     projects: [
       project('shared', {

@@ -29,7 +29,8 @@ export async function expectCountsMatchRows(page: Page): Promise<number> {
           one.url().includes(`/api/v1/${list}?`) &&
           [...searchParams.keys()].every((name) => new URL(one.url()).searchParams.has(name)),
       );
-      await tab.goto(href);
+      // As a click on the link would: loading the app anew costs a second each time.
+      await (asked.size === 0 ? tab.goto(href) : tab.evaluate((to) => window.next.router.push(to), href));
       await request;
       asked.add(shape);
     }

@@ -195,7 +195,7 @@ test('a weekly mute warns when no agent matches, and shows its next window', asy
   await expect(region('Repeating')).toContainText(/Sat \d+ \w+, 22:00 until Sun \d+ \w+, 02:00/);
 });
 
-test('the list names the incident and its cause', async () => {
+test('the list names the incident and its cause, and that it has paged again after the mute', async () => {
   await page.getByRole('link', { name: 'Incidents 1 open' }).tap();
-  await expect(region('Open')).toContainText(/400 of 2,000 agents went offline\s*Acknowledged.*on release 1\.8/);
+  await expect(region('Open')).toContainText(/400 of 2,000 agents went offline\s*Not acknowledged.*on release 1\.8/);
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, type Page } from '@playwright/test';
 import { expectAccessible, expectFits, expectNoViolations, expectWorksByKeyboard } from './accessible';
 import { addresses, agentRows, button, headline } from './console';
@@ -6,6 +7,13 @@ import { seedSmallFleet } from './small-fleet';
 
 const WIDE = { width: 1280, height: 800 };
 const NARROW = { width: 390, height: 800 };
+const DIALOGS = {
+  '/settings': 'New key',
+  '/settings/team': 'Invite',
+  '/settings/channels': 'New channel',
+  '/operation': 'Settle',
+  '/failure': 'Resolve in a release',
+};
 
 let site: Site;
 let queries: Record<string, string>;
@@ -44,6 +52,14 @@ async function open(page: Page, path: string, inConsole = true) {
   await expect(page.getByRole('main').getByRole('alert')).toHaveCount(0);
 }
 
+async function expectDialogWorks(name: string) {
+  await button(admin, name).press('Enter');
+  await expect(admin.locator('[role=dialog] :focus')).toHaveCount(1);
+  await expectAccessible(admin);
+  await admin.keyboard.press('Escape');
+  await expect(button(admin, name)).toBeFocused();
+}
+
 for (const address of [...addresses('app', 'page.tsx'), '/no-such-page']) {
   const path = address.replace(/\/\(\w+\)/g, '') || '/';
   test(`${path} passes axe, wide in the light and narrow in the dark, and works by keyboard`, async () => {
@@ -53,12 +69,36 @@ for (const address of [...addresses('app', 'page.tsx'), '/no-such-page']) {
     await expectNoViolations(page);
     // The header is the same on every page of the console.
     await expectWorksByKeyboard(page, address.includes('(console)') && path !== '/' ? 'main' : 'body');
+    if (DIALOGS[path]) await expectDialogWorks(DIALOGS[path]);
     await page.setViewportSize(NARROW);
     await page.emulateMedia({ colorScheme: 'dark' });
     await expectFits(page);
     await expectNoViolations(page);
   });
 }
+
+test('every text colour can be read on every background, in both themes', async () => {
+  const names = [...readFileSync('app/globals.css', 'utf8').matchAll(/--color-([\w-]+): light-dark/g)].map(
+    ([, name]) => name,
+  );
+  const tints = names.filter((name) => name.endsWith('-soft'));
+  const strong = tints.map((tint) => tint.replace('-soft', ''));
+  const pairs = [
+    ...['fg', 'muted', ...strong].flatMap((text) => ['canvas', 'surface', 'subtle', ...tints].map((on) => [text, on])),
+    ...['fg', ...strong].map((on) => ['surface', on]),
+  ];
+  const html = pairs.map(
+    ([text, on]) => `<p style="color: var(--color-${text}); background: var(--color-${on})">${text} on ${on}</p>`,
+  );
+  await open(visitor, '/sign-in', false);
+  await visitor
+    .getByRole('main')
+    .evaluate((main, samples) => main.insertAdjacentHTML('beforeend', samples), html.join(''));
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await visitor.emulateMedia({ colorScheme });
+    await expectNoViolations(visitor, (axe) => axe.withRules('color-contrast'));
+  }
+});
 
 test('a script that gets into a page does not run', async () => {
   await open(admin, '/');
@@ -88,23 +128,6 @@ test('the first Tab offers to skip to the content, and menus and charts answer t
   await admin.keyboard.press('Shift+Tab');
   await expect(admin.getByRole('table', { name: 'Disconnects and reconnects' }).locator('a:focus')).toHaveCount(1);
 });
-
-for (const [path, name] of [
-  ['/settings', 'New key'],
-  ['/settings/team', 'Invite'],
-  ['/settings/channels', 'New channel'],
-  ['/operation', 'Settle'],
-  ['/failure', 'Resolve in a release'],
-]) {
-  test(`the dialog “${name}” passes axe, takes the focus and gives it back`, async () => {
-    await open(admin, path);
-    await button(admin, name).press('Enter');
-    await expect(admin.locator('[role=dialog] :focus')).toHaveCount(1);
-    await expectAccessible(admin);
-    await admin.keyboard.press('Escape');
-    await expect(button(admin, name)).toBeFocused();
-  });
-}
 
 test('the fleet’s list waits for no other read, and no chart code comes before it', async () => {
   const page = await admin.context().newPage();

@@ -5,7 +5,7 @@ import { eventsQuery } from '@/lib/analysis/search/events-query';
 import { listEvents } from '@/lib/analysis/search/list-events';
 import { MINUTE } from '@/lib/core/time';
 import { freshEnv, heartbeat } from '../server/client';
-import { describeDrivers } from '../support/databases';
+import { defaultDriver, describeDrivers } from '../support/databases';
 import { INGEST_KEY, type Options, type Rollcall, startRollcall } from '../support/server';
 import { createClock } from './clock';
 import { health, openPost, PATIENTLY } from './requests';
@@ -26,12 +26,12 @@ describeDrivers('a server', (driver) => {
     await traffic.midWrite();
     await server.stop('SIGKILL');
     clock.skip(10 * MINUTE);
-    // Through npm, which saves the next test a start.
-    server = await startRollcall({ env: { ...env, PORT: String(server.port) }, npm: true });
+    // Through npm, which saves the next test a start. Only once, since npm passes on no flags for V8.
+    server = await startRollcall({ env: { ...env, PORT: String(server.port) }, npm: driver === defaultDriver() });
     await traffic.expectNoHarm(server);
   });
 
-  it('finishes a request under way when `npm start` gets SIGTERM', async () => {
+  it('finishes a request under way when it, or `npm start`, gets SIGTERM', async () => {
     const { upload, answer } = openPost(server.url, INGEST_KEY, { expect: '100-continue' });
     await once(upload, 'continue');
     const exited = server.stop();

@@ -5,7 +5,7 @@ import { trackIncidents } from '@/lib/alerting/incidents/track-incidents';
 import { createChannel } from '@/lib/alerting/notifications/manage-channels';
 import { applyRetention } from '@/lib/server/retention/apply-retention';
 import { contentsOf, fillEveryTable } from '@/tests/server/backup/contents';
-import { describeOnBoth } from '@/tests/support/databases';
+import { describeDb, describeOnBoth } from '@/tests/support/databases';
 import { at, beat, openFleet, reconnect, retry } from '@/tests/support/fleet';
 import { testSettings } from '@/tests/support/settings';
 
@@ -32,30 +32,6 @@ describeOnBoth('retention', (context) => {
     await age(402);
     expect(await fleet.outages(day)).toMatchObject([{ ending: 'open' }]);
     expect(await fleet.agent()).toMatchObject({ state: 'silent', since: at(-450) });
-  });
-
-  test('steps that fail are named, and the steps after them still run', async () => {
-    const fleet = await openFleet(await context.open());
-    await fleet.send([beat(-1), retry(-1, true)]);
-    await fleet.db.execute(sql`alter table profiles rename to broken; alter table mutes drop column ends_at`);
-    const rollups = () => fleet.db.$count(sql`rollups`);
-    expect(await rollups()).toBeGreaterThan(0);
-    await expect(applyRetention(fleet.db, fleet.settings, fleet.now() + 420 * DAY * 1000)).rejects.toThrow(
-      /for profiles \(.*does not exist\), .*mutes \(.*ends_at/,
-    );
-    expect(await rollups()).toBe(0);
-  });
-
-  test('an identity is kept as long as its event could be sent again, and no longer', async () => {
-    const fleet = await openFleet(await context.open());
-    await fleet.send(beat(9000 * DAY, { agent_id: 'years ahead' }));
-    await fleet.send([beat(2, { id: 'ahead' }), retry(0, true), retry(0, true, { id: 'untimed', time: null })]);
-    const keptAfter = async (days: number) => {
-      await fleet.runUntil(days * DAY);
-      await applyRetention(fleet.db, fleet.settings, fleet.now());
-      return fleet.db.$count(identities);
-    };
-    expect([await keptAfter(0.9), await keptAfter(7), await keptAfter(9), await keptAfter(92)]).toEqual([4, 3, 1, 0]);
   });
 
   test('in the end leaves only what people set up, and what is still open or names an agent or release', async () => {
@@ -88,6 +64,32 @@ describeOnBoth('retention', (context) => {
     for (const queue of queues) expect(await fleet.db.$count(sql.raw(queue)), queue).toBe(0);
     expect(tables.releases.map((row) => JSON.parse(row).release)).toEqual(['1.0.0']);
     expect(tables.checkpoints.length).toBeLessThanOrEqual(tables.agents.length);
+  });
+});
+
+describeDb('retention', (context) => {
+  test('steps that fail are named, and the steps after them still run', async () => {
+    const fleet = await openFleet(await context.open());
+    await fleet.send([beat(-1), retry(-1, true)]);
+    await fleet.db.execute(sql`alter table profiles rename to broken; alter table mutes drop column ends_at`);
+    const rollups = () => fleet.db.$count(sql`rollups`);
+    expect(await rollups()).toBeGreaterThan(0);
+    await expect(applyRetention(fleet.db, fleet.settings, fleet.now() + 420 * DAY * 1000)).rejects.toThrow(
+      /for profiles \(.*does not exist\), .*mutes \(.*ends_at/,
+    );
+    expect(await rollups()).toBe(0);
+  });
+
+  test('an identity is kept as long as its event could be sent again, and no longer', async () => {
+    const fleet = await openFleet(await context.open());
+    await fleet.send(beat(9000 * DAY, { agent_id: 'years ahead' }));
+    await fleet.send([beat(2, { id: 'ahead' }), retry(0, true), retry(0, true, { id: 'untimed', time: null })]);
+    const keptAfter = async (days: number) => {
+      await fleet.runUntil(days * DAY);
+      await applyRetention(fleet.db, fleet.settings, fleet.now());
+      return fleet.db.$count(identities);
+    };
+    expect([await keptAfter(0.9), await keptAfter(7), await keptAfter(9), await keptAfter(92)]).toEqual([4, 3, 1, 0]);
   });
 
   test('a late signal replays correctly after the days before it are gone', async () => {

@@ -24,6 +24,7 @@ const tallyRow = z.object({
   down_at: z.number(),
   joined_at: z.number(),
   back_at: z.number().nullable(),
+  joined_turn: z.number(),
   unmuted_turn: z.number(),
   left_turn: z.number(),
 });
@@ -38,7 +39,7 @@ export function readTallies(db: Db, incident: number, workspaces: readonly strin
     tallyRow,
     sql`select case when workspace_id = any(${array(workspaces, 'text')}) then workspace_id end as workspace_id,
           cause, state, plight, last_cause, pressing, replaced, echo, mute, muted_turn, ending,
-          count(*), min(down_at) as down_at, min(joined_at) as joined_at, max(back_at) as back_at,
+          count(*), min(down_at) as down_at, min(joined_at) as joined_at, max(back_at) as back_at, max(joined_turn) as joined_turn,
           coalesce(max(unmuted_turn), 0) as unmuted_turn, coalesce(max(left_turn), 0) as left_turn
         from members where incident = ${incident} group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11`,
   );

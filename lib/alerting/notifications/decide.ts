@@ -107,7 +107,9 @@ export function decide(
     const known = new Set(state.causes);
     const newCauses = causesOf(pressing).flatMap(({ cause }) => (known.has(cause) ? [] : cause));
     if (pressing.some(({ unmuted_turn }) => unmuted_turn > state.pagedTurn)) return { ...page('unmuted'), newCauses };
-    if (round > state.round && size > state.size) return { ...page('doubled'), newCauses };
+    // A mute since the last page may have taken away more than has joined.
+    const hasGrown = size > state.size || unmuted.some(({ joined_turn }) => joined_turn > state.pagedTurn);
+    if (round > state.round && hasGrown) return { ...page('doubled'), newCauses };
     if (newCauses.length > 0) return { ...page('new_cause'), newCauses };
   }
   if (channel.mirrorsState && acknowledged && !state.acknowledged)

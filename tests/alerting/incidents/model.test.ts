@@ -126,6 +126,26 @@ describeDb('the seven rules of paging', (context) => {
     return reasons;
   }
 
+  const fail = (...names: string[]) => ({ type: 'fail', names, status: 429 });
+  const [acknowledge, muteA] = [
+    { type: 'acknowledge', pick: 0 },
+    { type: 'mute', scope: { workspace_id: 'a' } },
+  ];
+
+  // A few random runs seldom get this far.
+  test.each([
+    [
+      'a cause joins an acknowledged incident only in its workspace',
+      [fail('a1', 'a2'), acknowledge, fail('a3'), fail('b1')],
+      'opened',
+    ],
+    ['muted agents double nothing', [fail('a1', 'b1'), acknowledge, muteA, fail('a2', 'a3')], 'opened'],
+    ['what a mute left doubles', [fail('a1', 'a2', 'b1'), muteA, acknowledge, fail('b2')], 'doubled'],
+    ['a stop ends it', [fail('a1'), { type: 'stop', names: ['a1'] }, { type: 'wait', seconds: 125 }], 'resolved'],
+  ])('hold when %s', async (_, steps, reason) => {
+    expect((await play(steps)).at(-1)).toBe(reason);
+  });
+
   test('hold after every step of random runs', { timeout: RUNS * 60_000 }, async () => {
     const reasons = new Set<string>();
     const property = fc.asyncProperty(fc.array(step, { minLength: 40, maxLength: 40 }), async (steps) => {

@@ -55,6 +55,12 @@ export function createOracle() {
             !known.get(other.id).cleared,
         );
       rule(7, !twin, `incident ${incident.id} opened beside ${twin?.id}, which was gathering`);
+      for (const [id, other] of young) {
+        const { owner, status } = all.find((one) => one.id === id);
+        if (owner !== incident.owner || status !== 'open' || !other.acknowledged) continue;
+        const covered = other.acknowledged.saw.filter(({ name }) => !other.mutedSince.has(name)).map(sight);
+        rule(7, !held.some((agent) => covered.includes(sight(agent))), `${incident.id} pages for what ${id} covers`);
+      }
     }
     for (const agent of held) {
       const [was, joins] = [before.get(agent.name), !past.names.includes(agent.name)];
@@ -91,7 +97,11 @@ export function createOracle() {
       rule(1, held.some(presses), `${incident.id} lost its acknowledgement with nothing unmuted in trouble`);
     }
     if (incident.acknowledged && !past.acknowledged) {
-      past.acknowledged = { size: held.filter(({ muted }) => !muted).length, most: past.heard.size };
+      past.acknowledged = {
+        size: held.filter(({ muted }) => !muted).length,
+        most: past.heard.size,
+        saw: held.filter(presses),
+      };
       past.mutedSince = new Set();
     }
     if (!incident.acknowledged) past.acknowledged = undefined;
@@ -174,6 +184,7 @@ export function createOracle() {
     for (const message of messages) checkMessage(message, wholeOf(message.incident.id), agents, now);
 
     for (const channel of channels) {
+      const isPage = (one) => one.channel === channel && PAGES.includes(one.reason) && !one.incident.acknowledged;
       for (const agent of fleet.filter((one) => presses(one) && takes(channel, one))) {
         const holding = incidents.filter((incident) => namesIn(incident).includes(agent.name));
         const isCovered = ({ id, acknowledged }) =>
@@ -183,7 +194,6 @@ export function createOracle() {
             : now - known.get(id).openedAt < (channel.escalate_after_s ?? 0));
         rule(2, holding.some(isCovered), `channel ${channel.id} was not told of ${agent.name} (${agent.cause})`);
         const { muted, status } = before.get(agent.name) ?? {};
-        const isPage = (one) => one.channel === channel && PAGES.includes(one.reason) && !one.incident.acknowledged;
         const isPaged = messages.some((one) => isPage(one) && namesIn(one.incident).includes(agent.name));
         const hasOutlasted = muted && status === 'down' && channel.escalate_after_s === null;
         rule(1, !hasOutlasted || isPaged, `${agent.name} outlasted its mute, and channel ${channel.id} was not paged`);
@@ -191,6 +201,9 @@ export function createOracle() {
       for (const incident of incidents) {
         const thread = threads.get(`${channel.id} ${incident.id}`);
         if (!thread) continue;
+        const isPaged = messages.some((one) => isPage(one) && one.incident.id === incident.id);
+        const isOwed = known.get(incident.id).cleared && channel.workspaces === null;
+        rule(3, !isOwed || isPaged, `${incident.id} lost its acknowledgement, and channel ${channel.id} was not paged`);
         const held = namesIn(incident).map((name) => agents.get(name));
         for (const { name, muted } of held) if (!muted) thread.audible.add(name);
         const goesOn = held.some((agent) => takes(channel, agent, incident.owner) && thread.audible.has(agent.name));

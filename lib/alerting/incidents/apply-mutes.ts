@@ -7,6 +7,10 @@ import { SHORT } from './vocabulary';
 
 const OF_INCIDENT = { env: sql`m.env`, owner: sql`i.owner`, incident: sql`m.incident` };
 
+/** An agent that has a new cause while it is muted is still one that channels have heard of. */
+const MUTED_BEFORE = sql`(select max(muted_turn) from members old
+  where (old.agent, old.incident) = (m.agent, m.incident) and old.replaced and old.left_at is null)`;
+
 const agentTarget = (alias: string): MuteTarget => {
   const of = sql.identifier(alias);
   return {
@@ -36,7 +40,8 @@ export async function applyMutes({ tx, now, number }: Turn, condition: SQL): Pro
       where m.left_at is null and ${condition}),
     changed as (
       update members m set mute = j.mute,
-        muted_turn = case when j.mute is null or joined_turn = ${number} then null when was is null then ${number} else muted_turn end,
+        muted_turn = case when j.mute is null then null when joined_turn = ${number} then ${MUTED_BEFORE}
+          when was is null then ${number} else muted_turn end,
         unmuted_turn = case when j.mute is null then ${number} else unmuted_turn end
       from judged j where m.ctid = j.address and j.mute is distinct from was returning m.incident)
     update incidents set settle_at = 0 where id in (select incident from changed)`);

@@ -141,7 +141,18 @@ describeDb('the seven rules of paging', (context) => {
     ],
     ['muted agents double nothing', [fail('a1', 'b1'), acknowledge, muteA, fail('a2', 'a3')], 'opened'],
     ['what a mute left doubles', [fail('a1', 'a2', 'b1'), muteA, acknowledge, fail('b2')], 'doubled'],
-    ['a stop ends it', [fail('a1'), { type: 'stop', names: ['a1'] }, { type: 'wait', seconds: 125 }], 'resolved'],
+    [
+      'a muted agent has a new cause, and then stops',
+      [
+        fail('a1'),
+        muteA,
+        { type: 'recover', names: ['a1'] },
+        { ...fail('a1'), status: 503 },
+        { type: 'stop', names: ['a1'] },
+        { type: 'wait', seconds: 125 },
+      ],
+      'resolved',
+    ],
   ])('hold when %s', async (_, steps, reason) => {
     expect((await play(steps)).at(-1)).toBe(reason);
   });

@@ -33,6 +33,7 @@ test('a pool is made from its preview, found in the fleet, edited and deleted', 
 
   await expect(headline(page)).toHaveText('web crawlers');
   await expect(page.getByText('Healthy. 1 online, 1 away.')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Not covered' })).toContainText('web crawlers');
   await expect(page.getByRole('region', { name: 'Members online' })).toContainText('Minimum: 1');
 
   await page.goto(site.at('/'));

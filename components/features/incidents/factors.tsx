@@ -47,9 +47,9 @@ function FactorRow({ factor }: { factor: Factor }): ReactNode {
   );
 }
 
-function whyNone({ size, population }: Incident): string {
+function whyNone({ size, population, owner }: Incident): string {
   return size >= population
-    ? 'Every agent is affected, so there are no healthy agents to compare with. Check what they all depend on.'
+    ? `Every agent${owner ? ` of ${owner}` : ''} is affected, so there are no healthy agents to compare with. Check what they all depend on.`
     : 'No workspace, release, host or label is much more common among the affected agents than in the rest of the fleet.';
 }
 

@@ -26,6 +26,7 @@ import { KIND_WORDS, lookOf } from './looks';
 import { NeedAPerson } from './need-a-person';
 import { Reasons } from './reasons';
 import { Stragglers } from './stragglers';
+import { UncoveredBadge } from './uncovered';
 import { WriteUp } from './write-up';
 
 /** In the order in which someone who was just woken asks. Two of them are about now, and go once it is resolved. */
@@ -66,7 +67,7 @@ function IncidentView({ detail }: { detail: IncidentDetail }): ReactNode {
   return (
     <>
       <StatusHeading tone={tone} Icon={Icon} title={incident.title}>
-        <IncidentFacts incident={incident} />
+        <IncidentFacts incident={incident} /> <UncoveredBadge incident={incident} />
         {ending && <span className="block">{ending}</span>}
       </StatusHeading>
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem] lg:grid-rows-[auto_1fr]">

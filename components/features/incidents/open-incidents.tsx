@@ -8,13 +8,11 @@ import { TONE_FILL, TONE_TEXT } from '@/components/ui/badge';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import { durationParts } from '@/lib/core/duration';
 import { lookOf } from './looks';
-import { UNCOVERED_WORDS, useUncovered } from './uncovered';
 import { useOpenIncidents, worstFirst } from './use-open-incidents';
 
 function Tile({ incident }: { incident: Incident }): ReactNode {
   const { name, tone, Icon } = lookOf(incident);
   const [age] = durationParts(useNow() - Date.parse(incident.started_at));
-  const uncovered = useUncovered(incident);
   return (
     <div
       className={clsx(
@@ -31,7 +29,6 @@ function Tile({ incident }: { incident: Incident }): ReactNode {
             Incident {incident.id}
           </EnvLink>{' '}
           · {name} · {age?.join(' ')}
-          {uncovered && ` · ${UNCOVERED_WORDS[uncovered]}`}
         </p>
       </div>
       <ChevronRight aria-hidden className="size-4 shrink-0" />

@@ -11,14 +11,14 @@ export function useUncovered({ id, status }: Incident): 'all' | 'part' | undefin
   return found.partly ? 'part' : 'all';
 }
 
-export const UNCOVERED_WORDS = { all: 'No channel covers it', part: 'No channel covers part of it' };
+const WORDS = { all: 'No channel covers it', part: 'No channel covers part of it' };
 
 export function UncoveredBadge({ incident }: { incident: Incident }): ReactNode {
   const uncovered = useUncovered(incident);
   if (!uncovered) return null;
   return (
     <Badge tone="warn">
-      <BellOff aria-hidden /> {UNCOVERED_WORDS[uncovered]}
+      <BellOff aria-hidden /> {WORDS[uncovered]}
     </Badge>
   );
 }

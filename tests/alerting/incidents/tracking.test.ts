@@ -1,4 +1,5 @@
 import { beforeEach, expect, test } from 'vitest';
+import { rankFactors } from '@/lib/alerting/incidents/factors';
 import { incidentsQuery, listIncidents } from '@/lib/alerting/incidents/list-incidents';
 import { readIncident } from '@/lib/alerting/incidents/read-incident';
 import { acknowledgeIncident, addNote } from '@/lib/alerting/incidents/respond';
@@ -143,4 +144,9 @@ describeDb('incidents', (context) => {
     const [incident] = await look(0, reconnect(0, 'gave_up', { reason: 'cannot open /home/plans' }));
     expect(JSON.stringify(incident)).not.toContain('plans');
   });
+});
+
+test('a value that 3 of 43 agents share is no factor, however rare it is elsewhere', () => {
+  const onHost = (affected) => [{ dimension: 'host', value: 'h', affected, population: affected }];
+  expect([3, 30].map((count) => rankFactors(onHost(count), { affected: 43, population: 2000 }).length)).toEqual([0, 1]);
 });

@@ -85,8 +85,8 @@ export async function readPastTroubles(db: Db, now: number): Promise<PastTrouble
       const { downAt: startedAt, population } = first;
       const gathered = waiting.splice(0, waiting.findLastIndex(({ downAt }) => downAt <= startedAt + GATHER_FOR) + 1);
       if (gathered.every(({ downAt, backAt }) => backAt - downAt < LONG)) continue;
-      const members = [...groupBy(gathered, ({ agent }) => agent).values()].map((own) =>
-        toMember(own.reduce((earliest, { backAt }) => ({ ...earliest, backAt }))),
+      const members = [...groupBy(gathered, ({ agent }) => agent).values()].flatMap(([earliest, ...later]) =>
+        earliest ? toMember({ ...earliest, backAt: (later.at(-1) ?? earliest).backAt }) : [],
       );
       troubles.push({
         owner,

@@ -60,7 +60,8 @@ export async function listRuns(
             join kinds k on (k.day, k.agent, k.digest) = (time - time % ${sql.raw(String(DAY))}, s.agent, s.profile)),
         runs as (
           select agent, instance_id, min(time) as started_at, max(time) as last_at, min(time) filter (where exits) as ended_at,
-            (array_agg(exit_code order by time) filter (where exits))[1] as exit_code, (array_agg(digest order by time, digest))[1] as digest
+            (array_agg(exit_code order by coalesce(exit_code, 0) = 0, time) filter (where exits))[1] as exit_code,
+            (array_agg(digest order by time, digest))[1] as digest
           from marked group by agent, instance_id, case when instance_id is null then earlier end)
         select runs.*, workspace_id, agent_id,
           last_at + due_at - last_signal_at >= ${now} or (state = 'unknown' and last_at = last_signal_at) as running

@@ -9,7 +9,7 @@ import {
 } from './agent-state';
 import { noteHeartbeat } from './blips';
 import { countCause, noteCause } from './causes';
-import { findInstance, isStale, markStopped, noteInstance, runStartOf } from './instances';
+import { crashesAfterStop, findInstance, isStale, markStopped, noteInstance, runStartOf } from './instances';
 import { unobservedWithin } from './observed';
 import { awakeStartsOf, noteInPart, noteQuiet } from './outage-parts';
 import { noteProgress } from './progress';
@@ -48,6 +48,7 @@ export function fold(state: AgentState, signal: Signal, circumstances: Circumsta
 
   const wasSilent = noteSilence(state, Math.min(time, retiredAt), circumstances, spans);
   if (state.last?.stop) spans.push({ kind: 'stopped', from: state.last.at, to: time, release: state.release });
+  if (state.last && crashesAfterStop(state, signal)) spans.push({ kind: 'failed_stop', from: state.last.at, to: time });
   if (isRetired) {
     spans.push({ kind: 'retired', from: retiredAt, to: time });
     end(state, retiredAt, 'stopped', ended);

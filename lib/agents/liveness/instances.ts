@@ -18,10 +18,18 @@ export function othersRunning({ instances, last, intervalMs }: AgentState): Inst
 export const runStartOf = ({ startedAt = 0 }: AgentState, { id, stopped, firstAt }: Instance): number =>
   id !== '' && !stopped ? firstAt : Math.max(startedAt, firstAt);
 
+/** The process said that it would stop, and then failed on its way out. */
+export const crashesAfterStop = ({ last, intervalMs }: AgentState, { kind, instance, time }: Signal): boolean =>
+  kind === 'crash' &&
+  instance !== '' &&
+  last?.stop === true &&
+  last.instance === instance &&
+  time - last.at <= intervalMs;
+
 export function isStale(state: AgentState, signal: Signal): boolean {
   const own = findInstance(state, signal.instance);
   if (!own) return false;
-  if (wasInFlight(own, signal, state.intervalMs)) return true;
+  if (wasInFlight(own, signal, state.intervalMs) && !crashesAfterStop(state, signal)) return true;
   if (signal.kind === 'accepted') return false;
   const recently = signal.time - OVERDUE_INTERVALS * state.intervalMs;
   if (isSuperseded(own, signal.event.generation, recently)) return true;

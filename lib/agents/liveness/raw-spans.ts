@@ -8,8 +8,9 @@ import type { Range } from '@/lib/core/time';
  * - `refused` is a silence in which Rollcall refused its key.
  * - `paused` is a time without progress, which is a stall only if its group says so.
  * - `run` is the life of an instance that ended in a stop.
+ * - `failed_stop` runs from such a stop to the crash that followed it.
  */
-const RAW_KINDS = ['stopped', 'retired', 'refused', 'paused', 'run'] as const;
+const RAW_KINDS = ['stopped', 'retired', 'refused', 'paused', 'run', 'failed_stop'] as const;
 
 export interface RawSpan extends Range {
   kind: (typeof RAW_KINDS)[number];

@@ -47,8 +47,9 @@ export function runsOf(
   const spans: Span[] = [];
   if (firstAt === undefined) return { spans, unsettled: { from: 0, at: FOR_EVER }, isCut: false };
 
+  const failedStops = new Set(raw.flatMap(({ kind, from }) => (kind === 'failed_stop' ? from : [])));
   const stopped = raw
-    .filter(({ kind, from, to }) => kind === 'run' && to - from <= maxRunMs)
+    .filter(({ kind, from, to }) => kind === 'run' && to - from <= maxRunMs && !failedStops.has(to))
     .map(({ from }) => from)
     .sort((a, b) => b - a);
   const underWay = runsUnderWay(history, maxRunMs).filter(({ to }) => to > now);

@@ -162,10 +162,15 @@ describeDb('availability', (context) => {
     await fleet.observeUntil(60);
     await fleet.send(beat(60, { instance_id: 'going', stopping: true }));
     expect(await totals(fleet)).toMatchObject({ runs: { k: 4, n: 9 }, value: null });
+    // It crashes on its way out, when its stop has been counted already.
+    await fleet.observeUntil(61);
+    await fleet.send(beat(61, { instance_id: 'going', stopping: true, exit_code: 2 }));
+    const [latest] = (await listRuns(fleet.db, fleet.env, 'team', runsQuery.parse({}), fleet.now())).runs;
+    expect(latest).toMatchObject({ outcome: 'failed', exit_code: 2 });
     await fleet.observeUntil(1301);
-    expect((await totals(fleet)).runs).toMatchObject({ k: 4, n: 11 });
+    expect((await totals(fleet)).runs).toMatchObject({ k: 3, n: 11 });
     await fleet.downUntil(3100);
-    expect((await totals(fleet)).runs).toMatchObject({ k: 4, n: 11 });
+    expect((await totals(fleet)).runs).toMatchObject({ k: 3, n: 11 });
   });
 
   test('retention keeps what was under way, also through a change of group', async () => {

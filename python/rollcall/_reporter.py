@@ -33,8 +33,6 @@ class Reporter:
         self._senders: dict[int, Sender] = {}
         self._works: dict[int, Work] = {}
         self._connection: Fields = {"ok": True}
-        self._generation = 0
-        self._announced_stop = False
         # Set while it has stopped, and only waits to learn whether the program crashes.
         self._unwind_by: float | None = None
 
@@ -120,8 +118,6 @@ class Reporter:
     def _send(self, name: str, fields: Fields) -> None:
         if sender := self._sender():
             event = {**self._defaults, **fields, "event": name}
-            if isinstance(generation := fields.get("generation"), int):
-                self._generation = max(self._generation, generation)
             shared, own = self._defaults.get("labels"), fields.get("labels")
             if isinstance(shared, Mapping) and isinstance(own, Mapping):
                 event["labels"] = {**shared, **own}
@@ -146,8 +142,7 @@ class Reporter:
         if not sender:
             return None
         sender.postpone_beat()
-        self._announced_stop = True
-        self._send_heartbeat({"stopping": True, "generation": self._generation, **crash_fields(uncaught())})
+        self._send_heartbeat({"stopping": True, **crash_fields(uncaught())})
         return sender.flush(timeout_s)
 
     def _abandon_operations(self) -> None:
@@ -164,9 +159,6 @@ class Reporter:
             last = last if last and time.monotonic() <= self._unwind_by else None
             self._unwind_by = None
         if last is not None and os.getpid() == self._pid:
-            if last and self._announced_stop:
-                # Or Rollcall would take this crash for a heartbeat that was in flight at the stop, and ignore it.
-                last = {**last, "generation": self._generation + 1}
             self._send_heartbeat({"stopping": True, "reason": None, "http_status": None, **last})
         self._new_sender = None
         if sender := self._senders.get(os.getpid()):

@@ -54,8 +54,6 @@ export function createExitReport(options: ReporterOptions, outbox: Outbox): Exit
     const stops = sendsStop && (signalled || !gaveUp);
     if (crash ? !last.exit_code : stops && !last.stopping) {
       const repeated = Object.fromEntries(REPEATED.map((name) => [name, last[name]]));
-      // Rollcall takes what follows a stop for a heartbeat that was in flight, unless it shows a later generation.
-      if (last.stopping) repeated.generation = Number(last.generation) + 1;
       outbox.add('heartbeat', { ...repeated, stopping: true, ok: isAccepted(last), ...crash });
     }
     return { ...endpoint, batches: drain(outbox) };
@@ -84,8 +82,6 @@ export function createExitReport(options: ReporterOptions, outbox: Outbox): Exit
       const crash = event.stopping && !event.exit_code && crashOf(0);
       // A host that shuts down in good order after an uncaught error has still crashed.
       if (crash) Object.assign(event, toWire('heartbeat', {}, crash));
-      // So that a crash during the shutdown can show a later one.
-      if (event.stopping) event.generation ??= last.generation ?? 0;
       last = event;
       running();
       if (event.stopping) ended();

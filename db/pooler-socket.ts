@@ -5,7 +5,8 @@ type PoolerSocket = Socket & { end(last?: Uint8Array): Socket };
 
 /**
  * A socket that leaves it to the server to hang up after the last message. The driver shuts its side as soon as it has
- * sent a cancel request, and PgBouncer 1.18 crashes at that.
+ * sent a cancel request, and PgBouncer 1.18 crashes at that. With TLS the driver ends a socket of its own, so this
+ * does not help there.
  */
 export async function poolerSocket(
   { path }: { path: string | false },

@@ -39,7 +39,7 @@ const asNumber = (oid: number): postgres.PostgresType<number> => ({
 });
 
 const DEFAULTS: PoolOptions = {
-  // PgBouncer's transaction mode cannot keep named statements.
+  // PgBouncer keeps named statements only from 1.21 on and if set to, and a client cannot ask it which holds.
   prepare: false,
   // A statement sent behind a slow one would wait for it, even when another connection comes free.
   max_pipeline: 1,

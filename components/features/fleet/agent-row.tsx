@@ -27,7 +27,7 @@ function describeCause({ state, reason, http_status, exit_code, no_progress_ms, 
   const named = formatCause(reason, http_status);
   if (state === 'failed') return [`Exit code ${exit_code}`, named].filter(Boolean).join(' · ');
   if (state === 'stalled' && no_progress_ms > 0) return `No progress for ${formatDuration(no_progress_ms)}`;
-  if (state === 'missing') return last_reported_at ? 'Expected, but did not start' : 'Expected, but never reported';
+  if (state === 'missing') return last_reported_at ? 'Expected, but not running' : 'Expected, but never reported';
   return named || (state === 'silent' ? SILENT_CAUSE : '');
 }
 

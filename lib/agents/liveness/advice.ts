@@ -51,7 +51,7 @@ export const NEXT_STEPS = {
   find_missing: {
     fits: ({ state }) => state === 'missing',
     restart: 'maybe',
-    title: 'Its group expects this agent, and it has not run',
+    title: 'Its group expects this agent, and it is not running',
     action: 'Check the launcher or scheduler that should start it. If that has stopped, restart it.',
     details: [
       'If the agent did run, check that it can reach Rollcall, and that it reports under this name and workspace.',

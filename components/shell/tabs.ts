@@ -17,6 +17,7 @@ export interface Tab {
 
 const TIME = ['range', 'from', 'to', 'tz'];
 const SERVICE = ['service', 'no_service'];
+const GROUP = ['group', 'no_group', 'owner'];
 const VIEW = [...TIME, 'workspace_id', 'release'];
 
 export const TABS: Tab[] = [
@@ -41,15 +42,15 @@ export const TABS: Tab[] = [
     pages: [
       { name: 'Workspaces', href: '/workspaces', details: ['/workspace'], filters: VIEW },
       { name: 'Failures', href: '/failures', details: ['/failure'], filters: VIEW },
-      { name: 'Outages', href: '/outages', filters: [...VIEW, ...SERVICE] },
+      { name: 'Outages', href: '/outages', filters: [...VIEW, ...SERVICE, ...GROUP] },
     ],
   },
   {
     name: 'Review',
     pages: [
       { name: 'Review', href: '/review', details: ['/downtime', '/review/incidents'], filters: ['tz', 'workspace_id'] },
-      { name: 'Recovery', href: '/recovery', filters: VIEW },
-      { name: 'Releases', href: '/releases', filters: [...TIME, 'workspace_id', ...SERVICE] },
+      { name: 'Recovery', href: '/recovery', filters: [...VIEW, ...GROUP] },
+      { name: 'Releases', href: '/releases', filters: [...TIME, 'workspace_id', ...SERVICE, ...GROUP] },
     ],
   },
   { name: 'Events', pages: [{ name: 'Events', href: '/events', filters: [...VIEW, ...SERVICE] }] },

@@ -101,7 +101,7 @@ test('the review’s figures lead to rows that add up, and an incident gives a w
   await button(page, 'Copy as Markdown').click();
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
-    .toMatch(/^# Incident.*Paged `Demo pager`.*in workspace support.*server restarted.*`adapters` \| 99.5%/s);
+    .toMatch(/^# Incident.*Paged `Demo pager`.*in workspace support.*server restarted.*`adapters` \| 99%/s);
 });
 
 test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {

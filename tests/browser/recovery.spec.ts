@@ -111,6 +111,13 @@ test('figures and bars lead to the rows behind them, under the same filters', as
   await expect(outageRows()).toHaveText([/slower.*Recovered.*20 min.*HTTP 429/]);
   await expect(button('Range: Last 6 hours')).toBeVisible();
 
+  await visit('/recovery?owner=nobody');
+  await expect(page.getByText('No outage began, so')).toBeVisible();
+  await expect(link('3 recovered outages')).toBeHidden();
+  await visit('/recovery?no_group=true');
+  await link('3 recovered outages').click();
+  await expect(page).toHaveURL(/outages.*no_group=true/);
+
   await visit('/recovery');
   await figure('This period').getByRole('link', { name: '1 still open' }).click();
   await expect(outageRows()).toHaveText([/stuck.*Still open/]);

@@ -12,6 +12,8 @@ import { MarkIncidents } from '@/components/shared/charts/incident-marks';
 import { type Frame, toFrame, totalMs } from '@/components/shared/charts/slots';
 import { ChoiceFilter } from '@/components/shared/filters/choice-filter';
 import { FilteredPage } from '@/components/shared/filters/filtered-page';
+import { GROUP_RULES } from '@/components/shared/filters/group-chips';
+import { GroupPickers } from '@/components/shared/filters/group-pickers';
 import { resolveRange } from '@/components/shared/filters/range';
 import { useRangeApi } from '@/components/shared/filters/use-range-api';
 import { useView } from '@/components/shared/filters/use-view';
@@ -19,6 +21,7 @@ import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Loaded } from '@/components/ui/states';
 import type { Figures, Recovery } from '@/lib/analysis/recovery/replies';
+import { ONLY_AGENTS } from '@/lib/analysis/releases/wording';
 import { BUCKETS } from '@/lib/core/api/replies';
 import { formatDuration } from '@/lib/core/duration';
 import { csvName } from '@/lib/core/text/csv-times';
@@ -29,7 +32,7 @@ import { CURVE_RULES, RecoveryCurves } from './recovery-curves';
 import type { Report } from './report';
 import { SessionOpenFigures } from './session-open-figures';
 
-const RULES = { bucket: BUCKETS, ...CURVE_RULES };
+const RULES = { bucket: BUCKETS, ...GROUP_RULES, ...CURVE_RULES };
 const BUCKET_OPTIONS = Object.fromEntries(BUCKETS.map((bucket) => [bucket, `By ${bucket}`]));
 
 const before = ({ from, to }: Range): Range => ({ from: Math.max(2 * from - to, 0), to: from });
@@ -47,6 +50,8 @@ export function RecoveryPage(): ReactNode {
   const view = useView(RULES);
   const href = useHref();
   const { range, zone, filters, carried, set } = view;
+  const { group, no_group, owner } = filters;
+  const grouped = { group, no_group, owner };
   const bucket = filters.bucket ?? bucketFor(resolveRange(range, serverNow()));
   const enabled = view.problems.length === 0;
   const query = useRangeApi<Recovery>(
@@ -58,7 +63,12 @@ export function RecoveryPage(): ReactNode {
   const { data, isPlaceholderData: outdated } = query;
   const frame = useMemo(() => data && toFrame<Figures>(data, data.tz), [data]);
   const rows: Report['rows'] = (path, params, part) =>
-    href(path, { ...carried, ...params, ...(part && { range: null, from: iso(part.from), to: iso(part.to) }) });
+    href(path, {
+      ...carried,
+      ...grouped,
+      ...params,
+      ...(part && { range: null, from: iso(part.from), to: iso(part.to) }),
+    });
 
   return (
     <FilteredPage
@@ -73,13 +83,16 @@ export function RecoveryPage(): ReactNode {
         </Button>
       }
       controls={
-        <ChoiceFilter
-          label="Bucket"
-          none="Auto buckets"
-          value={filters.bucket}
-          options={BUCKET_OPTIONS}
-          onChange={(chosen) => set({ bucket: chosen })}
-        />
+        <>
+          <GroupPickers filters={filters} set={set} />
+          <ChoiceFilter
+            label="Bucket"
+            none="Auto buckets"
+            value={filters.bucket}
+            options={BUCKET_OPTIONS}
+            onChange={(chosen) => set({ bucket: chosen })}
+          />
+        </>
       }
     >
       <QuietNotice />
@@ -89,12 +102,18 @@ export function RecoveryPage(): ReactNode {
           className={clsx('grid grid-cols-1 gap-4', outdated && 'pointer-events-none grayscale')}
         >
           <MarkIncidents range={range} workspaceId={filters.workspace_id}>
-            <Sections totals={data.totals} previous={data.previous} frame={frame} rows={rows}>
+            <Sections
+              totals={data.totals}
+              previous={data.previous}
+              frame={frame}
+              rows={rows}
+              onlyAgents={Boolean(group ?? no_group ?? owner)}
+            >
               <RecoveryCurves
                 view={view}
                 range={range}
                 before={before(frame)}
-                scope={{ workspace_id: filters.workspace_id }}
+                scope={{ workspace_id: filters.workspace_id, ...grouped }}
                 unit="period"
               />
             </Sections>
@@ -111,7 +130,11 @@ export function RecoveryPage(): ReactNode {
   );
 }
 
-function Sections({ children, ...report }: Report & { children: ReactNode }): ReactNode {
+function Sections({
+  children,
+  onlyAgents,
+  ...report
+}: Report & { children: ReactNode; onlyAgents: boolean }): ReactNode {
   const { from, to, zone, bucket, unobserved } = report.frame;
   return (
     <>
@@ -128,8 +151,14 @@ function Sections({ children, ...report }: Report & { children: ReactNode }): Re
       </div>
       <OutageFigures {...report} />
       {children}
-      <SessionOpenFigures {...report} />
-      <OperationFigures {...report} />
+      {onlyAgents ? (
+        <p className="text-muted text-xs">{ONLY_AGENTS}</p>
+      ) : (
+        <>
+          <SessionOpenFigures {...report} />
+          <OperationFigures {...report} />
+        </>
+      )}
     </>
   );
 }

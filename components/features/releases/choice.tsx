@@ -1,11 +1,10 @@
 import { ArrowLeftRight, CalendarRange } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FacetPicker } from '@/components/shared/filters/facet-picker';
-import { FilterChip } from '@/components/shared/filters/filter-chip';
+import { GroupPickers } from '@/components/shared/filters/group-pickers';
 import { rangeParams } from '@/components/shared/filters/range';
 import { RangePicker } from '@/components/shared/filters/range-picker';
 import { type SERVICE_RULES, serviceParams } from '@/components/shared/filters/service-chip';
-import { useFacets } from '@/components/shared/filters/use-facets';
 import type { View } from '@/components/shared/filters/use-view';
 import { Button } from '@/components/ui/button';
 import { Select } from '@/components/ui/select';
@@ -33,7 +32,6 @@ export function Choice({
 }: ChoiceProps): ReactNode {
   const pair = { a: filters.a ?? shown?.a.release ?? null, b: filters.b ?? shown?.b.release ?? null };
   const pinned = services.length > 1 ? serviceParams(service) : {};
-  const hasGroups = Boolean(useFacets().data?.groups.length || filters.group || filters.owner);
   const swap = (): void => set({ ...pinned, a: pair.b, b: pair.a });
   const select = (side: Side, label: string): ReactNode => (
     <ReleasePicker
@@ -72,13 +70,7 @@ export function Choice({
         </Button>
       </div>
       <FacetPicker facet="workspaces" value={filters.workspace_id} onChange={(workspace_id) => set({ workspace_id })} />
-      {hasGroups && (
-        <>
-          <FacetPicker facet="groups" value={filters.group} onChange={(group) => set({ group, no_group: null })} />
-          <FacetPicker facet="owners" value={filters.owner} onChange={(owner) => set({ owner })} />
-        </>
-      )}
-      {filters.no_group && <FilterChip label="Group" value="None" onRemove={() => set({ no_group: null })} />}
+      <GroupPickers filters={filters} set={set} />
       {ranged ? (
         <>
           <RangePicker

@@ -72,7 +72,7 @@ export const definition = z
     schedule: orNull(timing.extend({ max_run_s: orNull(seconds(1)) })),
     stall_after_s: seconds(1).default(DEFAULT_RULES.stallMs / SECOND),
     retire_after_s: orNull(seconds(1)),
-    target: orNull(z.number().gt(0).lt(100)),
+    target: orNull(z.number().gt(1, 'Give it in percent, such as 99.5.').lt(100)),
   })
   .superRefine((group, context) => {
     const refuse = (path: string[], message: string): void => context.addIssue({ code: 'custom', path, message });

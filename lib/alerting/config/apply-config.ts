@@ -39,6 +39,15 @@ function difference(section: Section, name: string, before?: State, after?: Stat
   return fields.length > 0 ? [{ action: before ? 'change' : 'add', item, fields }] : [];
 }
 
+/** A variable anywhere but in a secret would be stored as it is written, and then match nothing. */
+function refuseVariables(section: Section, item: State, stored: State = {}): void {
+  for (const [field, value] of Object.entries(item)) {
+    const isNew = !isDeepStrictEqual(value, stored[field]) && !section.secretsOf?.(item).includes(field);
+    if (isNew && /\$\{\w+\}/.test(JSON.stringify(value)))
+      throw invalidField(field, 'Only a secret comes from the environment. Write the value here.');
+  }
+}
+
 async function applySection(section: Section, items: Record<string, State>, prune: boolean): Promise<AppliedConfig> {
   const before = await section.read();
   const listed = new Set<string>();
@@ -47,6 +56,7 @@ async function applySection(section: Section, items: Record<string, State>, prun
       const name = (await section.identify?.(given)) ?? given;
       if (listed.has(name)) throw invalidField('', `This is ${section.describe(name)} a second time.`);
       listed.add(name);
+      refuseVariables(section, item, before.get(name));
       if (!isDeepStrictEqual(item, before.get(name))) await section.save(name, item, before.get(name));
     });
   }

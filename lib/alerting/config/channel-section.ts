@@ -76,8 +76,6 @@ export function channelSection(call: ConfigCall): Section {
       if ('name' in item) throw invalidField('name', 'Leave this out: the name is the key above these fields.');
       const kept = Object.keys(item).filter((field) => VARIABLE.test(String(item[field])));
       for (const field of kept) {
-        if (!secretsOf(item).includes(field) && item[field] !== stored?.[field])
-          throw invalidField(field, 'Only a secret comes from the environment. Write the value here.');
         if (stored?.[field] === undefined)
           throw invalidField(field, `Set the environment variable ${VARIABLE.exec(String(item[field]))?.[1]}.`);
       }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { array, type Columns, rows, unnest } from '@/db/sql';
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { observedClock } from '@/lib/agents/liveness/observed';
-import { groupBy, sum } from '@/lib/core/collections';
+import { chunks, groupBy, sum } from '@/lib/core/collections';
 import type { Range } from '@/lib/core/time';
 import { type Ledger, spansWhere, withinHistory } from './ledger';
 import { noSums, type Sums } from './sum-spans';
@@ -13,6 +13,9 @@ interface PoolTime {
   life: Range;
   short: Range[];
 }
+
+/** A statement has a time limit. */
+const POOLS_A_STATEMENT = 20;
 
 const POOL: Columns<StoredGroup> = {
   pool: ['int', ({ id }) => id],
@@ -27,7 +30,6 @@ async function readPoolTimes(
   pools: readonly StoredGroup[],
   range: Range,
 ): Promise<Map<number, PoolTime>> {
-  if (pools.length === 0) return new Map();
   const [from, to] = [withinHistory(ledger, range.from), withinHistory(ledger, range.to)];
   const ids = array(
     pools.map(({ id }) => id),
@@ -83,7 +85,10 @@ export async function sumPools(
   pools: readonly StoredGroup[],
   edges: readonly number[],
 ): Promise<Map<number, Sums[]>> {
-  const times = await readPoolTimes(ledger, pools, { from: edges[0] ?? 0, to: edges.at(-1) ?? 0 });
+  const range = { from: edges[0] ?? 0, to: edges.at(-1) ?? 0 };
+  const times = new Map<number, PoolTime>();
+  for (const some of chunks(pools, POOLS_A_STATEMENT))
+    for (const [id, time] of await readPoolTimes(ledger, some, range)) times.set(id, time);
   const sumSlots = ({ life, short }: PoolTime): Sums[] =>
     edges.slice(1).map((to, index) => {
       const slot = { from: edges[index] ?? to, to };

@@ -1,13 +1,12 @@
 import { DateTime } from 'luxon';
 import { sum } from '@/lib/core/collections';
+import { formatDuration } from '@/lib/core/duration';
 import { literal, row } from '@/lib/core/text/markdown';
-import { MINUTE } from '@/lib/core/time';
 import type { ComparedRelease, Comparison, Figure, Judged } from './replies';
 import { summaryOf } from './summary';
 import { needsReason } from './verdicts';
 import { JUDGED_MEASURES } from './vocabulary';
 import {
-  amount,
   behindText,
   causeLists,
   countText,
@@ -81,7 +80,7 @@ export function comparisonMarkdown(reply: Comparison, zone: string): string {
       .join('\n'),
     scopeText(reply, zone),
     unobserved > 0 &&
-      `Rollcall was not observing for ${amount(unobserved / MINUTE)} min. That time counts as neither online nor offline.`,
+      `Rollcall was not observing for ${formatDuration(unobserved)}. That time counts as neither online nor offline.`,
     table('Measure', [
       ...JUDGED_MEASURES.map((measure) => judgedRow(MEASURE_NAMES[measure], measures[measure], unitOf(measure))),
       ...PERCENTILES.map(([which, name]) => row([name, percentileText(a, which), percentileText(b, which), '–', '–'])),

@@ -2,6 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
 import { all, type Db, equals, rows } from '@/db/sql';
+import { isScoped, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { CLASSES, FAULTS } from '@/lib/analysis/classify/vocabulary';
 import { failureScope, listFailures } from '@/lib/analysis/failures/list-failures';
 import { readRollups } from '@/lib/analysis/rollups/read-rollups';
@@ -18,7 +19,8 @@ const DOCUMENTS = 10;
 const TOP_FAULTS = 5;
 const TOP_OTHERS = 3;
 
-export const workspaceQuery = failureScope.extend({ workspace_id: name });
+/** As in the list, a group, an owner or a service narrows the agents. */
+export const workspaceQuery = failureScope.extend({ workspace_id: name, ...scopeFilter });
 
 const documentRow = z.object({ item_id: z.string(), retried: z.number(), exhausted: z.number(), last_at: z.number() });
 
@@ -30,10 +32,12 @@ export async function readWorkspace(
 ): Promise<WorkspaceDetail> {
   const { workspace_id, release } = query;
   const { from, to } = resolveRange(query, now);
-  const scope = { env, workspace_id, release, from, to };
+  const scope = { ...query, env, from, to };
   const [known] = await judgeWorkspaces(db, scope, now);
   const [workspace] = await readWorkspaces(db, scope, known ? [{ id: workspace_id, facts: known.facts }] : []);
-  if (!workspace) throw new Problem(404, `No workspace with that id is known in ${env}.`);
+  const why = isScoped(query) ? 'has such agents' : 'is known';
+  if (!workspace) throw new Problem(404, `No workspace with that id ${why} in ${env}.`);
+  const { group, no_group, owner, service, no_service, ...failures } = query;
 
   const [rollups, documents, horizon, faults, others] = await Promise.all([
     readRollups(db, { env, workspace_id, release, edges: [from, to], metrics: ['named'] }),
@@ -48,11 +52,11 @@ export async function readWorkspace(
     ),
     readHorizon(db, 'events'),
     // Apart, so that a flood of wrong paths cannot push a defect off the page.
-    listFailures(db, env, { ...query, class: [...FAULTS], limit: TOP_FAULTS }, now),
+    listFailures(db, env, { ...failures, class: [...FAULTS], limit: TOP_FAULTS }, now),
     listFailures(
       db,
       env,
-      { ...query, class: CLASSES.filter((kind) => !FAULTS.includes(kind)), limit: TOP_OTHERS },
+      { ...failures, class: CLASSES.filter((kind) => !FAULTS.includes(kind)), limit: TOP_OTHERS },
       now,
     ),
   ]);

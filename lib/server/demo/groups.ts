@@ -4,7 +4,8 @@ import { definition } from '@/lib/agents/group-rules/definition';
 import { saveGroup } from '@/lib/agents/groups/save-group';
 
 export const GROUPS = {
-  adapters: { match: { labels: { os: 'linux' } }, owner: 'automation', target: 99.5 },
+  // With a higher target, most workspaces would be failing, and the worst would not stand out.
+  adapters: { match: { labels: { os: 'linux' } }, owner: 'automation', target: 99 },
   crawlers: {
     match: { labels: { pool: 'crawl' } },
     owner: 'search',

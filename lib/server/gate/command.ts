@@ -27,6 +27,8 @@ export async function gateCommand(settings: Settings, options: Record<string, st
   if (!question.service || !question.release) {
     throw new Error('Specify what to judge: rollcall gate --service NAME --release NAME');
   }
+  // As from a variable that is not set. The verdict would be production's.
+  if (question.env === '') throw new Error('--env needs a value after it.');
   const { env, stdout, stderr } = process;
   const waitMs = parseWait(wait);
   // This installation's admin key is never sent to another address.

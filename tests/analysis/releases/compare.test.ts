@@ -269,7 +269,7 @@ describeDb('comparing releases', (context) => {
     const reply = await compare();
     expect(reply.measures.outage_rate.b).toMatchObject({ k: 0, n: 0.25 });
     expect(reply.unobserved).toEqual([between(0, 2 * HOUR)]);
-    expect(comparisonMarkdown(reply, 'UTC')).toContain('not observing for 120 min');
+    expect(comparisonMarkdown(reply, 'UTC')).toContain('not observing for 2 h');
   });
 
   test('exports hold the reply’s figures, no message, and senders’ text as text', async () => {

@@ -94,6 +94,7 @@ describeDb('workspaces', (context) => {
       ),
     );
     expect(await verdict()).toEqual([status, `${down} of ${all} agents offline${against}`]);
+    expect((await verdict({ group: 'up' }))[0]).toBe('healthy');
   });
 
   test('an exhausted open and its operation are one failure, and an open alone is one too', async () => {

@@ -119,6 +119,20 @@ describe('configuration as code', () => {
     expect(await secrets('routing_key')).toEqual([OTHER]);
   });
 
+  test.each([
+    [
+      'service: crawler',
+      `service: "app-${variable('STAGE')}"`,
+      'r.yaml:12: environments.production.groups.1.10.match: Only a secret',
+    ],
+    ['[search]', `[search, "${variable('TEAM')}"]`, 'r.yaml:6: channels.On call.owners: Only a secret'],
+    ['min_online: 3', 'target: 0.995', 'r.yaml:14: environments.production.groups.1.10.target: Give it in percent'],
+  ])('refuses what would be stored and mean something else: %s as %s', async (right, wrong, message) => {
+    const before = await stored();
+    await expect(apply(FILE.replace(right, wrong))).rejects.toThrow(message);
+    expect(await stored()).toEqual(before);
+  });
+
   test('only a prune removes, and only in the sections that the file has', async () => {
     const text = 'environments:\n  production:\n    alert_rules:\n    repeating_mutes: {}\n';
     expect(await apply(text)).toMatch(/"Patch night" in production: Not in the file.*\nNothing to change/);

@@ -120,6 +120,7 @@ test('the manual’s pipeline halts a worse release, and prints the evidence', a
 
 test.each([
   ['--service crawler', {}, 'Specify what to judge'],
+  ['--service crawler --release 1.8.0 --env ""', {}, '--env needs a value'],
   ['--service crawler --version 1.8.0', {}, 'no option "version"'],
   ['--service crawler --release 1.8.0', { PORT: 'x' }, 'PORT'],
 ])('ends with 3 for "%s" %j', async (args, env, message) => {

@@ -15,6 +15,7 @@ import { beat, beats, type Fleet, openFleet, refused, T0 } from '@/tests/support
 import { valuesOf } from './promtool';
 
 const DAY = 86_400;
+const COMPLETE = 'windows_complete{env="production"}';
 const TEAM = 'env="production",group="team",owner="search"';
 
 /** A replica's scrape. Its clock is the fleet's, or so many seconds ahead. */
@@ -76,7 +77,7 @@ describeOnBoth('metrics by group', (context) => {
       'group_expected_seconds{env="production",group="spare",owner="(none)",window="1h"}': 420,
       'owner_down_seconds{env="production",owner="search",window="5m"}': 0,
       'group_missed_runs{env="production",group="job",owner="(none)",window="6h"}': 1,
-      'windows_complete{env="production"}': 1,
+      [COMPLETE]: 1,
     });
     await fleet.rollUp();
     // The embedded database is slow at so many reads.
@@ -144,12 +145,24 @@ describeDb('metrics by group', (context) => {
     expect(await scrape()).toMatchObject({ database_up: 1, [down('1h')]: 600 });
     await fleet.observeUntil(361);
     const late = await scrape();
-    expect(late).toMatchObject({ database_up: 1, 'windows_complete{env="production"}': 0, [down('30d')]: 600 });
+    expect(late).toMatchObject({ database_up: 1, [COMPLETE]: 0, [down('30d')]: 600 });
     expect(late[down('1h')]).toBeUndefined();
     impatient.mockRestore();
     release();
     await holding;
     await vi.waitFor(async () => expect(await scrape()).toMatchObject({ [down('1h')]: 960 }));
+  });
+
+  test('that failed cost the scrape nothing else, and are tried again after a pause', async () => {
+    const fleet = await silentTeam();
+    const scrape = await replicaOf(fleet);
+    await fleet.db.execute(sql`alter table span_rollups rename to away`);
+    const failed = { database_up: 1, [`group_agents{${TEAM},state="silent"}`]: 1, [COMPLETE]: 0 };
+    expect(await scrape()).toMatchObject(failed);
+    await fleet.db.execute(sql`alter table away rename to span_rollups`);
+    expect(await scrape()).toMatchObject(failed);
+    await fleet.runUntil(180);
+    expect(await scrape()).toMatchObject({ [COMPLETE]: 1, [down('1h')]: 780 });
   });
 
   test('are summed past their limits, and a group with a target keeps its name', async () => {

@@ -1,4 +1,4 @@
-import { expect } from '@playwright/test';
+import { expect, type Page } from '@playwright/test';
 import { DAY, iso } from '../../lib/core/time';
 import { NEW_RELEASE, OLD_RELEASE } from '../../lib/server/demo/cast';
 import { CLEAN_STOP, startDemo } from '../server/demo/running-demo';
@@ -21,6 +21,11 @@ test.beforeAll(async () => {
   link = await demoLink(demo.server);
 });
 test.afterAll(() => demo?.server.stop('SIGKILL'));
+
+async function signIn(page: Page) {
+  const data = { email: 'admin@example.com', password: 'a long enough password' };
+  await expect(await page.request.post(`${demo.server.url}/api/auth/sign-in`, { data })).toBeOK();
+}
 
 test('its history tells the whole story', async () => {
   const { call } = demo;
@@ -68,10 +73,25 @@ test('supervisors take over from the history with no outage', async () => {
   expect((await call('agents', { flag: 'flapping' })).agents).toMatchObject([{ agent_id: FLAPPING }]);
 });
 
+test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {
+  const { server } = demo;
+  expect((await request.get(link)).status()).toBe(200);
+  for (let visit = 0; visit < 2; visit++) {
+    await page.goto(link, { waitUntil: 'commit' });
+    await expect(page).toHaveURL(`${server.url}/?env=demo`);
+  }
+  expect((await page.request.get(`${server.url}/api/v1/agents?env=demo`)).status()).toBe(200);
+  expect((await page.request.get(`${server.url}/api/v1/agents`)).status()).toBe(403);
+  await page.goto(`${server.url}/settings`);
+  await expect(page.getByText('Only an admin can manage keys')).toBeVisible();
+
+  await setUpAdmin(page, server);
+  await expect(button(page, 'Account: admin@example.com')).toBeVisible();
+});
+
 test('the review’s figures lead to rows that add up, and an incident gives a write-up', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
-  await page.goto(link, { waitUntil: 'commit' });
-  await expect(page).toHaveURL(/\?env=demo$/);
+  await signIn(page);
   const review = `${demo.server.url}/review?env=demo&tz=UTC`;
   const table = (name: string) => page.getByRole('table', { name, exact: true });
   const lost = (name: string) =>
@@ -104,26 +124,9 @@ test('the review’s figures lead to rows that add up, and an incident gives a w
     .toMatch(/^# Incident.*Paged `Demo pager`.*in workspace support.*server restarted.*`adapters` \| 99%/s);
 });
 
-test('the demo link signs in to the demo alone, and the set-up link still works', async ({ page, request }) => {
-  const { server } = demo;
-  expect((await request.get(link)).status()).toBe(200);
-  for (let visit = 0; visit < 2; visit++) {
-    await page.goto(link, { waitUntil: 'commit' });
-    await expect(page).toHaveURL(`${server.url}/?env=demo`);
-  }
-  expect((await page.request.get(`${server.url}/api/v1/agents?env=demo`)).status()).toBe(200);
-  expect((await page.request.get(`${server.url}/api/v1/agents`)).status()).toBe(403);
-  await page.goto(`${server.url}/settings`);
-  await expect(page.getByText('Only an admin can manage keys')).toBeVisible();
-
-  await setUpAdmin(page, server);
-  await expect(button(page, 'Account: admin@example.com')).toBeVisible();
-});
-
 test('removing the demo ends its fleet for good', async ({ page }) => {
   const { server, call } = demo;
-  const data = { email: 'admin@example.com', password: 'a long enough password' };
-  await expect(await page.request.post(`${server.url}/api/auth/sign-in`, { data })).toBeOK();
+  await signIn(page);
   await page.goto(`${server.url}/?env=demo`);
   await expect(page.getByText('This fleet is simulated.')).toBeVisible();
   await expect(headline(page)).toHaveText(/offline/);

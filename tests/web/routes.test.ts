@@ -239,6 +239,12 @@ describeDb('every route', (context) => {
     }
   });
 
+  test('warns of alert rules for an environment that does not exist', async () => {
+    const parts = { query: { env: 'stagin' }, body: { defect: { enabled: false } } };
+    const response = await api.call(callers.admin, 'PUT /api/v1/thresholds', parts);
+    expect((await response.json()).warnings).toEqual([expect.stringContaining('no environment “stagin”')]);
+  });
+
   test('has shown something in every list, so that the items were checked against the document too', () => {
     expect(api.alwaysEmpty()).toEqual([]);
   });

@@ -44,7 +44,7 @@ describeDb('the channels API', (context) => {
 
   test('a channel is made, tested, changed and deleted, and its secrets are shown once', async () => {
     const hook = await startHook();
-    expect(await health()).toEqual({ covered: false, failing: [] });
+    expect(await health()).toEqual({ covered: false, failing: [], uncovered: [] });
     const { status, body } = await create({ url: `${hook.url}/hidden-token`, workspaces: ['ws'] });
     const { id, secret, ...made } = createdChannel.parse(body);
     expect([status, made.group_wait_s, secret.slice(0, 6)]).toEqual([201, 30, 'whsec_']);
@@ -55,7 +55,7 @@ describeDb('the channels API', (context) => {
     expect(failing.failing).toEqual([{ id, name: 'webhook', kind: 'webhook', since: expect.any(String) }]);
     const changed = await change(id, { name: 'Ops', environment: 'staging' });
     expect(changed.body).toMatchObject({ name: 'Ops', environment: 'staging', workspaces: ['ws'] });
-    expect(await health()).toEqual({ covered: false, failing: [] });
+    expect(await health()).toEqual({ covered: false, failing: [], uncovered: [] });
     hook.answer = answerWith(200);
     expect(await sendTest(id)).toMatchObject({ ok: true });
     expect(hook.requests[1].path).toBe('/hidden-token');

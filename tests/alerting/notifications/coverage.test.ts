@@ -83,12 +83,11 @@ describeDb('who would be paged', (context) => {
     expect(await gaps()).toContain('Agents offline in no group');
   });
 
-  test('a kind whose rule is off is warned of, and so are rules for an unknown environment', async () => {
+  test('a kind whose rule is off is warned of, but not rules for a known environment', async () => {
     await setThresholds(context.db, rig.env, { defect: { enabled: false } }, 'Ada', 0);
     const warnings = async (fields) => (await rig.hook({ kinds: ['defect'], ...fields })).channel.warnings;
     expect(await warnings({ environment: rig.env })).toEqual([expect.stringContaining('rule defect is off')]);
     expect(await warnings({})).toEqual([]);
-    expect(await warnOfRules(context.db, 'stagin')).toEqual([expect.stringContaining('no environment “stagin”')]);
     expect(await warnOfRules(context.db, rig.env)).toEqual([]);
   });
 });

@@ -109,7 +109,7 @@ describeDb('alerts that a receiver keeps open', (context) => {
     expect([pager.open.size, pager.pages.length, lastAlerts(first)[0].endsAt]).toEqual([0, 1, at(0)]);
     expect((await rig.notice()).summary).toBe('Notified alertmanager (deleted) and pagerduty (deleted).');
     expect(await rig.log()).toHaveLength(4);
-    expect(await rig.health()).toEqual({ covered: false, failing: [] });
+    expect(await rig.health()).toMatchObject({ covered: false, failing: [] });
     expect((await listChannels(context.db, rig.call().settings)).channels).toEqual([]);
     expect(await context.db.$count(channels, eq(channels.config, '{}'))).toBe(2);
   });

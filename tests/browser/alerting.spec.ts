@@ -62,12 +62,12 @@ test('a chat channel’s digest is previewed, sent now and scheduled', async ({ 
   const { id } = await site.api('POST', 'channels', channel);
   await page.goto(site.at('/settings/channels'));
   await button(page, 'Weekly digest to Leads').click();
-  await page.getByLabel('Time zone').fill('Asia/Tokyo');
+  await page.getByRole('combobox', { name: 'Time zone' }).fill('Asia/Tokyo');
   await expect(page.getByRole('region', { name: 'Preview' })).toContainText('in the time zone Asia/Tokyo');
   await button(page, 'Send now').click();
   await expect.poll(() => String(receiver.requests.find(({ path }) => path === '/chat')?.body)).toContain('Asia/Tokyo');
   await expectAccessible(page);
-  await page.getByLabel('Day').selectOption('Friday');
+  await page.getByRole('combobox', { name: 'Day' }).selectOption('Friday');
   await button(page, 'Save').click();
   await expect(page.getByText('digest on Fridays at 09:00 (Asia/Tokyo)')).toBeVisible();
   await site.api('DELETE', `channels/${id}`);

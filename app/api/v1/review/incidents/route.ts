@@ -4,7 +4,7 @@ import { route } from '@/lib/web/route';
 
 export const GET = route(
   {
-    summary: 'List the incidents behind a review’s pages and its times to acknowledge and to recover, newest first',
+    summary: 'List the incidents behind a review’s pages and response times, newest first',
     right: 'read',
     workload: 'history',
     query: reviewedQuery,

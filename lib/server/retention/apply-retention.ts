@@ -93,6 +93,7 @@ export async function applyRetention(
   );
   await step('agents', () => forgetAgents(db, cutoff(historyDays), now));
   await remove('refusals', sql`refused_at < ${cutoff(LEAST_SENDER_DAYS)}`);
+  await remove('metric_windows', sql`as_of < ${cutoff(1)}`);
   await remove('mutes', sql`ends_at < ${cutoff(historyDays)}`);
   await remove('audit_log', sql`at < ${cutoff(historyDays)}`);
   for (const table of ['invitations', 'links', 'sign_in_tries']) await remove(table, sql`expires_at <= ${now}`);

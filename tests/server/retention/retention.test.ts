@@ -36,7 +36,8 @@ describeOnBoth('retention', (context) => {
 
   test('in the end leaves only what people set up, and what is still open or names an agent or release', async () => {
     const fleet = await fillEveryTable(await context.open());
-    // The sample channel is a deleted one.
+    // The sample rules are no JSON, and the sample channel is a deleted one.
+    await fleet.db.execute(sql`update thresholds set rules = '{}'`);
     await createChannel(
       { db: fleet.db, settings: testSettings(), now: fleet.now() },
       { kind: 'slack', url: 'https://example.com/hook' },

@@ -1,4 +1,4 @@
-CREATE SEQUENCE incident_turns;--> statement-breakpoint
+CREATE SEQUENCE incident_seq;--> statement-breakpoint
 CREATE TABLE agent_checks (agent integer NOT NULL, due_at bigint NOT NULL);--> statement-breakpoint
 CREATE INDEX agent_checks_by_time ON agent_checks USING btree (due_at);--> statement-breakpoint
 CREATE INDEX agent_checks_by_agent ON agent_checks USING btree (agent);--> statement-breakpoint
@@ -16,7 +16,7 @@ ALTER TABLE incidents
   ADD COLUMN owner text,
   ADD COLUMN resolution text,
   ADD COLUMN closed_by text,
-  ADD COLUMN acknowledged_turn bigint,
+  ADD COLUMN acknowledged_seq bigint,
   ADD COLUMN muted boolean DEFAULT false NOT NULL,
   ADD COLUMN figures text,
   ADD COLUMN settled_at bigint,
@@ -37,15 +37,15 @@ CREATE TABLE members (
   group_name text,
   down_at bigint NOT NULL,
   joined_at bigint NOT NULL,
-  joined_turn bigint DEFAULT 0 NOT NULL,
+  joined_seq bigint DEFAULT 0 NOT NULL,
   pressing boolean DEFAULT true NOT NULL,
   back_at bigint,
   replaced boolean DEFAULT false NOT NULL,
   mute integer,
-  muted_turn bigint,
-  unmuted_turn bigint,
+  muted_seq bigint,
+  unmuted_seq bigint,
   left_at bigint,
-  left_turn bigint,
+  left_seq bigint,
   ending text,
   release text,
   host text,
@@ -65,7 +65,7 @@ CREATE TABLE members (
 -- An agent that still holds an incident open gets the state and the cause that it had when Rollcall last ran, so that
 -- neither is news afterwards. A reason that is no plain code may be private, and becomes `other`.
 INSERT INTO members (incident, env, kind, agent, subject, workspace_id, cause, down_at, joined_at, pressing, back_at,
-  left_at, left_turn, ending, release, host, labels, first_reason, first_http_status, state, plight, last_cause)
+  left_at, left_seq, ending, release, host, labels, first_reason, first_http_status, state, plight, last_cause)
 SELECT m.incident, i.env, 'agents', m.agent, a.agent_id, a.workspace_id,
   coalesce(f.status::text, substring(f.reason FROM '(?i)\m(?:HTTP|status(?: code)?):? ([1-5]\d\d)\M'),
     CASE WHEN f.reason ~ plain.code THEN f.reason WHEN f.reason <> '' THEN 'other' END,
@@ -93,7 +93,7 @@ CROSS JOIN LATERAL (
     WHEN a.due_observed < seen.seen_at - seen.unobserved_ms THEN 'silent' WHEN a.due_at < seen.seen_at THEN 'unknown'
     WHEN a.stuck_at <= seen.seen_at THEN 'stuck' WHEN a.stuck_at IS NOT NULL THEN 'reconnecting' ELSE 'online' END) AS state) s;--> statement-breakpoint
 INSERT INTO members (incident, env, kind, subject, workspace_id, cause, group_name, down_at, joined_at, pressing,
-  left_at, left_turn, ending, title, summary, path)
+  left_at, left_seq, ending, title, summary, path)
 SELECT t.incident, t.env, t.kind, t.subject, t.workspace_id,
   CASE t.kind WHEN 'agents' THEN 'short'
     WHEN 'defect' THEN regexp_replace(t.title, '^\w+ defect: ', '') || ' ' || left(t.subject, 8)
@@ -114,7 +114,7 @@ CREATE INDEX members_by_subject ON members USING btree (env, kind, subject, work
 CREATE INDEX members_open_alerts ON members USING btree (kind, workspace_id) WHERE agent is null and left_at is null;--> statement-breakpoint
 UPDATE incidents i SET settle_at = 0,
   plan_at = CASE WHEN resolved_at IS NULL OR id IN (SELECT incident FROM notification_states) THEN 0 END,
-  acknowledged_turn = CASE WHEN acknowledged_at IS NOT NULL THEN 0 END,
+  acknowledged_seq = CASE WHEN acknowledged_at IS NOT NULL THEN 0 END,
   -- A defect now counts once for each workspace.
   acknowledged_size = acknowledged_size + greatest(0, (SELECT count(*) FROM members WHERE incident = i.id) - size),
   closed_by = (SELECT max(author) FROM incident_log WHERE incident = i.id AND kind = 'resolved'),
@@ -124,7 +124,7 @@ UPDATE incidents i SET settle_at = 0,
 ALTER TABLE notification_states
   ADD COLUMN causes text DEFAULT '[]' NOT NULL,
   ADD COLUMN size integer DEFAULT 0 NOT NULL,
-  ADD COLUMN opened_turn bigint DEFAULT 0 NOT NULL,
-  ADD COLUMN paged_turn bigint DEFAULT 0 NOT NULL;--> statement-breakpoint
+  ADD COLUMN opened_seq bigint DEFAULT 0 NOT NULL,
+  ADD COLUMN paged_seq bigint DEFAULT 0 NOT NULL;--> statement-breakpoint
 UPDATE notification_states s
 SET causes = coalesce((SELECT json_agg(DISTINCT cause)::text FROM members WHERE incident = s.incident), '[]');

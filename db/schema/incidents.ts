@@ -3,7 +3,7 @@ import { boolean, doublePrecision, index, integer, pgSequence, pgTable, text, un
 import { int8 } from '../columns';
 
 /** Numbers the transactions that change incidents. It orders them where replicas' clocks could not. */
-export const incidentTurns = pgSequence('incident_turns');
+export const incidentSeq = pgSequence('incident_seq');
 
 export const incidents = pgTable(
   'incidents',
@@ -26,7 +26,7 @@ export const incidents = pgTable(
     acknowledgedBy: text('acknowledged_by'),
     /** How many unmuted members it had then. */
     acknowledgedSize: integer('acknowledged_size'),
-    acknowledgedTurn: int8('acknowledged_turn'),
+    acknowledgedSeq: int8('acknowledged_seq'),
     /** All that keeps it open is muted, or was at its end. */
     muted: boolean('muted').notNull().default(false),
     /** For agents: the fleet's size and the factors, as JSON, as they were when the incident gathered. */
@@ -73,19 +73,19 @@ export const members = pgTable(
     /** When its trouble began. It tells one bout of an alert's subject from the next. */
     downAt: int8('down_at').notNull(),
     joinedAt: int8('joined_at').notNull(),
-    joinedTurn: int8('joined_turn').notNull().default(0),
+    joinedSeq: int8('joined_seq').notNull().default(0),
     /** It is in trouble now. One that is back or stopped stays for 2 minutes, from `back_at`. */
     pressing: boolean('pressing').notNull().default(true),
     backAt: int8('back_at'),
     /** The agent has a later row in this incident, with another cause. Leave this one out when counting agents. */
     replaced: boolean('replaced').notNull().default(false),
-    /** The mute that covers it, or did when it left. `muted_turn` is null if it was muted from the start. */
+    /** The mute that covers it, or did when it left. `muted_seq` is null if it was muted from the start. */
     mute: integer('mute'),
-    mutedTurn: int8('muted_turn'),
-    unmutedTurn: int8('unmuted_turn'),
+    mutedSeq: int8('muted_seq'),
+    unmutedSeq: int8('unmuted_seq'),
     /** When it stopped holding the incident open, and how: a resolution, or `moved` to another owner. */
     leftAt: int8('left_at'),
-    leftTurn: int8('left_turn'),
+    leftSeq: int8('left_seq'),
     ending: text('ending'),
     /** An agent as it was when it joined: a rollback must not erase the release that failed. */
     release: text('release'),

@@ -74,8 +74,8 @@ export const notificationStates = pgTable(
     causes: text('causes').notNull().default('[]'),
     /** Of its part, when it was last paged. */
     size: integer('size').notNull().default(0),
-    openedTurn: int8('opened_turn').notNull().default(0),
-    pagedTurn: int8('paged_turn').notNull().default(0),
+    openedSeq: int8('opened_seq').notNull().default(0),
+    pagedSeq: int8('paged_seq').notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.incident, table.channel] })],
 );

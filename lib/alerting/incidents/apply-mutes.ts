@@ -2,13 +2,13 @@ import { type SQL, sql } from 'drizzle-orm';
 import { hasRows } from '@/db/sql';
 import { agentsAt } from '@/lib/agents/liveness/agent-view';
 import { type MuteTarget, muteCovers } from '@/lib/alerting/mutes/covers';
-import type { Turn } from './turn';
+import type { IncidentLock } from './lock';
 import { SHORT } from './vocabulary';
 
 const OF_INCIDENT = { env: sql`m.env`, owner: sql`i.owner`, incident: sql`m.incident` };
 
 /** An agent that has a new cause while it is muted is still one that channels have heard of. */
-const MUTED_BEFORE = sql`(select max(muted_turn) from members old
+const MUTED_BEFORE = sql`(select max(muted_seq) from members old
   where (old.agent, old.incident) = (m.agent, m.incident) and old.replaced and old.left_at is null)`;
 
 const agentTarget = (alias: string): MuteTarget => {
@@ -20,7 +20,7 @@ const agentTarget = (alias: string): MuteTarget => {
 };
 
 /** Brings the open members that meet a condition on `members m` in line with the mutes in force. */
-export async function applyMutes({ tx, now, number }: Turn, condition: SQL): Promise<void> {
+export async function applyMutes({ tx, now, seq }: IncidentLock, condition: SQL): Promise<void> {
   const muteOf = (target: MuteTarget): SQL => sql`(select min(mutes.id) from mutes where ${muteCovers(target, now)})`;
   const alert = muteOf({ ...OF_INCIDENT, workspace_id: sql`m.workspace_id`, group: sql`m.group_name` });
   // A pool is muted when the members that it lost last, as many as it lacks, are all muted.
@@ -40,16 +40,16 @@ export async function applyMutes({ tx, now, number }: Turn, condition: SQL): Pro
       where m.left_at is null and ${condition}),
     changed as (
       update members m set mute = j.mute,
-        muted_turn = case when j.mute is null then null when joined_turn = ${number} then ${MUTED_BEFORE}
-          when was is null then ${number} else muted_turn end,
-        unmuted_turn = case when j.mute is null then ${number} else unmuted_turn end
+        muted_seq = case when j.mute is null then null when joined_seq = ${seq} then ${MUTED_BEFORE}
+          when was is null then ${seq} else muted_seq end,
+        unmuted_seq = case when j.mute is null then ${seq} else unmuted_seq end
       from judged j where m.ctid = j.address and j.mute is distinct from was returning m.incident)
     update incidents set settle_at = 0 where id in (select incident from changed)`);
 }
 
 /** As `applyMutes`, for members that have just changed. With no mute in force there is nothing to do. */
-export async function muteChanged(turn: Turn, condition: SQL): Promise<void> {
-  const { tx, now } = turn;
+export async function muteChanged(lock: IncidentLock, condition: SQL): Promise<void> {
+  const { tx, now } = lock;
   if (await hasRows(tx, sql`select from mutes where starts_at <= ${now} and ends_at > ${now} limit 1`))
-    await applyMutes(turn, condition);
+    await applyMutes(lock, condition);
 }

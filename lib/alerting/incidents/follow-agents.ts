@@ -9,8 +9,8 @@ import { STATES } from '@/lib/agents/liveness/states';
 import { muteChanged } from './apply-mutes';
 import { gather, type Member } from './gather';
 import { isSameCause, judgeAgent, type Standing, type Verdict } from './judge-agent';
+import type { IncidentLock } from './lock';
 import { markChanged } from './settle';
-import type { Turn } from './turn';
 import { PLIGHTS } from './vocabulary';
 import { RECORD, watchedAgents } from './watched-agents';
 
@@ -35,7 +35,7 @@ const agentRow = z.object({
 type AgentRow = z.infer<typeof agentRow>;
 const idRow = z.object({ agent: z.number() });
 
-async function readAgents({ tx, now }: Turn, ids: number[]): Promise<AgentRow[]> {
+async function readAgents({ tx, now }: IncidentLock, ids: number[]): Promise<AgentRow[]> {
   const { agents } = await watchedAgents(tx, sql`id = any(${array(ids, 'int')})`, now);
   const delay = sql`case when reports_until >= ${now} then report_delay_ms end`;
   return rows(
@@ -80,8 +80,8 @@ const CHANGE: Columns<Change> = {
 };
 
 /** Judges up to `BATCH` of the agents whose check is due, and returns how many checks that was. */
-export async function followAgents(turn: Turn): Promise<number> {
-  const { tx, now } = turn;
+export async function followAgents(lock: IncidentLock): Promise<number> {
+  const { tx, now } = lock;
   // Deleted before the agents are read, so that a signal which is stored meanwhile keeps its check.
   const taken = await rows(
     tx,
@@ -97,7 +97,7 @@ export async function followAgents(turn: Turn): Promise<number> {
   const changed = new Set<number>();
 
   // Objects are added to, since copying them took most of the time of a mass outage.
-  for (const found of await readAgents(turn, ids)) {
+  for (const found of await readAgents(lock, ids)) {
     const { agent, owner, flags, runs, next_at, due_at } = found;
     const [standing = null] = found.held ?? [];
     const facts = Object.assign(found, { flags: flags ? JSON.parse(flags) : {}, other_run_until: otherRunUntil(runs) });
@@ -123,12 +123,12 @@ export async function followAgents(turn: Turn): Promise<number> {
   if (changes.length > 0) {
     await tx.execute(sql`update members m set state = c.state, plight = c.plight, pressing = c.pressing, back_at = c.back_at,
         last_cause = c.last_cause, ending = c.ending, left_at = case when c.ending is not null then ${now}::bigint end,
-        left_turn = case when c.ending is not null then ${turn.number}::bigint end
+        left_seq = case when c.ending is not null then ${lock.seq}::bigint end
       from ${unnest('c', changes, CHANGE)} where m.agent = c.agent and m.left_at is null`);
     await markChanged(tx, [...changed]);
   }
-  await gather(turn, fallen);
-  await muteChanged(turn, sql`m.agent = any(${array(ids, 'int')})`);
+  await gather(lock, fallen);
+  await muteChanged(lock, sql`m.agent = any(${array(ids, 'int')})`);
   await insertAll(tx, 'agent_checks', checks, {
     agent: ['int', ({ agent }) => agent],
     due_at: ['bigint', ({ at }) => at],

@@ -4,10 +4,10 @@ import { array, type Columns, row, rows, unnest } from '@/db/sql';
 import type { State } from '@/lib/agents/liveness/states';
 import { chunks, groupBy } from '@/lib/core/collections';
 import { HOUR } from '@/lib/core/time';
+import type { IncidentLock } from './lock';
 import { logged, loggedRow } from './log';
 import { type Candidate, place, sightOf, type Trouble } from './place';
 import { markChanged } from './settle';
-import type { Turn } from './turn';
 import { GATHER_FOR, INCIDENT_KINDS, type Plight } from './vocabulary';
 
 const BATCH = 10_000;
@@ -57,20 +57,20 @@ const MEMBER: Columns<Member> = {
 
 /** What a row takes anew when its agent or alert comes back to the incident with the same cause. */
 const REJOIN = sql.raw(
-  'joined_turn pressing back_at replaced mute muted_turn unmuted_turn left_at left_turn ending state plight last_cause title summary latest allowed echo'
+  'joined_seq pressing back_at replaced mute muted_seq unmuted_seq left_at left_seq ending state plight last_cause title summary latest allowed echo'
     .split(' ')
     .map((column) => `${column} = excluded.${column}`)
     .join(', '),
 );
 
 /** Puts new trouble of any kind into incidents, and opens those that it needs. */
-export async function gather(turn: Turn, found: readonly Member[]): Promise<void> {
+export async function gather(lock: IncidentLock, found: readonly Member[]): Promise<void> {
   if (found.length === 0) return;
-  const { tx, now, number } = turn;
-  const troubles = await withHomes(turn, found);
+  const { tx, now, seq } = lock;
+  const troubles = await withHomes(lock, found);
   const changed: number[] = [];
-  for (const placed of place(troubles, await readCandidates(turn, troubles), now)) {
-    const incident = placed.incident ?? (await openIncident(turn, placed.troubles));
+  for (const placed of place(troubles, await readCandidates(lock, troubles), now)) {
+    const incident = placed.incident ?? (await openIncident(lock, placed.troubles));
     changed.push(incident);
     for (const batch of chunks(placed.troubles, BATCH)) {
       const agents = batch.flatMap(({ agent }) => agent ?? []);
@@ -82,8 +82,8 @@ export async function gather(turn: Turn, found: readonly Member[]): Promise<void
       // Most columns are only for agents, or only for alerts.
       const used = Object.entries(MEMBER).filter(([, [, read]]) => batch.some((one) => (read(one) ?? null) !== null));
       const names = sql.raw(used.map(([name]) => name).join(', '));
-      await tx.execute(sql`insert into members (incident, env, kind, joined_at, joined_turn, ${names})
-        select i.id, i.env, i.kind, ${now}::bigint, ${number}::bigint, item.*
+      await tx.execute(sql`insert into members (incident, env, kind, joined_at, joined_seq, ${names})
+        select i.id, i.env, i.kind, ${now}::bigint, ${seq}::bigint, item.*
         from incidents i, ${unnest('item', batch, Object.fromEntries(used))} where i.id = ${incident}
         on conflict on constraint members_key do update
         set ${REJOIN}, down_at = case when members.agent is null then excluded.down_at else members.down_at end`);
@@ -92,7 +92,7 @@ export async function gather(turn: Turn, found: readonly Member[]): Promise<void
   await markChanged(tx, changed);
 }
 
-async function openIncident({ tx, now }: Turn, troubles: readonly Member[]): Promise<number> {
+async function openIncident({ tx, now }: IncidentLock, troubles: readonly Member[]): Promise<number> {
   const { env, kind, owner } = troubles[0] ?? {};
   const began = troubles.reduce((earliest, { down_at }) => Math.min(earliest, down_at), now);
   const insert = sql`insert into incidents (env, kind, owner, started_at, opened_at)
@@ -103,7 +103,7 @@ async function openIncident({ tx, now }: Turn, troubles: readonly Member[]): Pro
 const homeRow = z.object({ subject: z.string(), incident: z.number() });
 
 /** A defect that spreads stays with its incident, and a pool's agents go with the pool. `place` compares the rest. */
-async function withHomes({ tx }: Turn, found: readonly Member[]): Promise<Member[]> {
+async function withHomes({ tx }: IncidentLock, found: readonly Member[]): Promise<Member[]> {
   const keyOf = ({ agent, group_name, subject }: Member): string => (agent ? (group_name ?? '') : subject);
   const kinds = array([...new Set(found.map(({ kind }) => kind))], 'text');
   const open = await rows(
@@ -129,7 +129,7 @@ const candidateRow = z.object({
   seen: z.array(z.object({ workspace_id: z.string(), cause: z.string() })).nullable(),
 });
 
-async function readCandidates({ tx, now }: Turn, troubles: readonly Member[]): Promise<Candidate[]> {
+async function readCandidates({ tx, now }: IncidentLock, troubles: readonly Member[]): Promise<Candidate[]> {
   const lines = [...new Map(troubles.map((one) => [`${one.kind} ${one.env}`, one])).values()];
   const homes = [...new Set(troubles.flatMap((one) => one.homes))];
   const causes = [...new Set(troubles.map(({ cause }) => cause))];
@@ -142,8 +142,8 @@ async function readCandidates({ tx, now }: Turn, troubles: readonly Member[]): P
           case when resolved_at is null and (acknowledged_at is not null or exists (${ownMutes})) then (
             select coalesce(json_agg(s), '[]') from (
               select distinct workspace_id, cause from members where incident = i.id and cause = any(${array(causes, 'text')})
-                and (mute is null or muted_turn > acknowledged_turn or mute in (${ownMutes}))
-                and (unmuted_turn > acknowledged_turn) is not true) s) end as seen
+                and (mute is null or muted_seq > acknowledged_seq or mute in (${ownMutes}))
+                and (unmuted_seq > acknowledged_seq) is not true) s) end as seen
         from incidents i
         where (env, kind) in (select * from ${unnest('line', lines, { env: ['text', ({ env }) => env], kind: ['text', ({ kind }) => kind] })})
           and (id = any(${array(homes, 'int')})

@@ -3,7 +3,7 @@ import type { Resolution } from './vocabulary';
 
 export interface Acknowledgement {
   size: number;
-  turn: number;
+  seq: number;
 }
 
 export interface Judgement {
@@ -22,7 +22,7 @@ export function judgeIncident(tallies: readonly Tally[], acknowledged: Acknowled
   const unmuted = tallies.filter(isUnmuted);
   const pressing = unmuted.filter((tally) => tally.pressing);
   if (!acknowledged || pressing.length === 0) return { resolution: null, pagesAgain: null, mute };
-  const hasOutlasted = pressing.some(({ unmuted_turn }) => unmuted_turn > acknowledged.turn);
+  const hasOutlasted = pressing.some(({ unmuted_seq }) => unmuted_seq > acknowledged.seq);
   const hasDoubled = sizeOf(unmuted) >= 2 * acknowledged.size;
   return { resolution: null, pagesAgain: hasOutlasted ? 'unmuted' : hasDoubled ? 'doubled' : null, mute };
 }

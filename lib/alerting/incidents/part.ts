@@ -8,7 +8,7 @@ export type IncidentRow = typeof incidents.$inferSelect;
 export interface Part {
   /** Null is all. */
   workspaces: readonly string[] | null;
-  /** Muted members are left out, except those that were muted after this turn. Null leaves none out. */
+  /** Muted members are left out, except those that were muted after this sequence number. Null leaves none out. */
   mutedAfter: number | null;
 }
 
@@ -22,5 +22,5 @@ export const inPart = (part: Part): SQL =>
   all(
     sql`not m.replaced`,
     inWorkspaces(sql`m.workspace_id`, part),
-    part.mutedAfter === null ? undefined : sql`m.mute is null or m.muted_turn > ${part.mutedAfter}`,
+    part.mutedAfter === null ? undefined : sql`m.mute is null or m.muted_seq > ${part.mutedAfter}`,
   );

@@ -2,11 +2,11 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import type { Db } from '@/db/sql';
 import { Problem } from '@/lib/core/api/problem';
+import { lockIncidents } from './lock';
 import { logged } from './log';
 import { findIncident } from './read-incident';
 import type { Incident } from './replies';
 import { UNMUTED_SIZE } from './tally';
-import { takeTurn } from './turn';
 
 export const noteRequest = z.object({ text: z.string().trim().min(1).max(2000) });
 
@@ -20,9 +20,9 @@ interface Act {
 /** Ends the reminders. The first to acknowledge is the one named. */
 export async function acknowledgeIncident(db: Db, { env, id, by, now }: Act): Promise<Incident> {
   await db.transaction(async (tx) => {
-    const turn = await takeTurn(tx, now);
+    const lock = await lockIncidents(tx, now);
     const acknowledge = sql`update incidents set acknowledged_at = ${now}, acknowledged_by = ${by},
-        acknowledged_size = ${UNMUTED_SIZE}, acknowledged_turn = ${turn.number}, plan_at = 0
+        acknowledged_size = ${UNMUTED_SIZE}, acknowledged_seq = ${lock.seq}, plan_at = 0
       where env = ${env} and id = ${id} and resolved_at is null and acknowledged_at is null returning id`;
     await tx.execute(logged(acknowledge, 'acknowledged', now, by));
   });

@@ -5,11 +5,11 @@ import { array, type Db } from '@/db/sql';
 import { SECOND } from '@/lib/core/time';
 import { describePart } from './describe-part';
 import { judgeIncident } from './judge-incident';
+import type { IncidentLock } from './lock';
 import { logEntry } from './log';
 import { type IncidentRow, WHOLE } from './part';
 import { readFactors } from './read-factors';
 import { readTallies, sizeOf, type Tally } from './tally';
-import type { Turn } from './turn';
 import { GATHER_FOR } from './vocabulary';
 
 const MOST_AT_ONCE = 100;
@@ -28,14 +28,14 @@ export async function markChanged(tx: Db, ids: readonly number[]): Promise<void>
 }
 
 /** Judges the incidents that have changed, and stores what lists show of them. */
-export async function settle(turn: Turn): Promise<void> {
-  const due = await turn.tx
+export async function settle(lock: IncidentLock): Promise<void> {
+  const due = await lock.tx
     .select()
     .from(incidents)
-    .where(lte(incidents.settleAt, turn.now))
+    .where(lte(incidents.settleAt, lock.now))
     .orderBy(sql`resolved_at desc nulls first, settled_at nulls first, id`)
     .limit(MOST_AT_ONCE);
-  for (const incident of due) await settleOne(turn, incident);
+  for (const incident of due) await settleOne(lock, incident);
 }
 
 /** The healthy part of the fleet may still be reporting in, so a young incident is compared anew as it gathers. */
@@ -47,7 +47,11 @@ function nextFactorsAt({ kind, openedAt, factorsAt, population, resolvedAt }: In
   return factorsAt + Math.max(wait, Math.floor(population / AGENTS_A_SECOND) * SECOND);
 }
 
-async function refreshFactors({ tx, now }: Turn, stored: IncidentRow, tallies: Tally[]): Promise<Partial<IncidentRow>> {
+async function refreshFactors(
+  { tx, now }: IncidentLock,
+  stored: IncidentRow,
+  tallies: Tally[],
+): Promise<Partial<IncidentRow>> {
   if (stored.kind !== 'agents' || stored.resolvedAt !== null) return {};
   const agents = sizeOf(tallies.filter(({ state }) => state));
   // One that was gathering when Rollcall went down keeps the comparison that it had.
@@ -59,24 +63,24 @@ async function refreshFactors({ tx, now }: Turn, stored: IncidentRow, tallies: T
   return { factors: JSON.stringify(factors), population, factorsAt: now };
 }
 
-export async function settleOne(turn: Turn, stored: IncidentRow): Promise<void> {
-  const { tx, now } = turn;
-  const { id, acknowledgedSize: size, acknowledgedTurn } = stored;
+export async function settleOne(lock: IncidentLock, stored: IncidentRow): Promise<void> {
+  const { tx, now } = lock;
+  const { id, acknowledgedSize: size, acknowledgedSeq } = stored;
   const tallies = await readTallies(tx, id);
   // The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes.
   if (sizeOf(tallies) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null)
     await tx.execute(sql`analyze (skip_locked) members, agent_checks`);
 
-  const incident = { ...stored, settledAt: now, ...(await refreshFactors(turn, stored, tallies)) };
+  const incident = { ...stored, settledAt: now, ...(await refreshFactors(lock, stored, tallies)) };
   if (stored.resolvedAt === null) {
-    const acknowledged = size === null ? null : { size, turn: acknowledgedTurn ?? 0 };
+    const acknowledged = size === null ? null : { size, seq: acknowledgedSeq ?? 0 };
     const { resolution, pagesAgain, mute } = judgeIncident(tallies, acknowledged);
     if (resolution) {
       Object.assign(incident, { resolvedAt: now, resolution });
       await tx.execute(logEntry(id, 'resolved', now, stored.closedBy));
     } else {
       incident.muted = mute !== null;
-      await logMute(turn, stored, mute, pagesAgain === 'unmuted');
+      await logMute(lock, stored, mute, pagesAgain === 'unmuted');
     }
     if (pagesAgain === 'doubled') {
       incident.round += 1;
@@ -87,7 +91,7 @@ export async function settleOne(turn: Turn, stored: IncidentRow): Promise<void> 
         acknowledgedAt: null,
         acknowledgedBy: null,
         acknowledgedSize: null,
-        acknowledgedTurn: null,
+        acknowledgedSeq: null,
       });
     }
     incident.planAt = 0;
@@ -102,7 +106,12 @@ export async function settleOne(turn: Turn, stored: IncidentRow): Promise<void> 
   await tx.update(incidents).set(changed).where(eq(incidents.id, id));
 }
 
-async function logMute({ tx, now }: Turn, was: IncidentRow, mute: number | null, pagesAgain: boolean): Promise<void> {
+async function logMute(
+  { tx, now }: IncidentLock,
+  was: IncidentRow,
+  mute: number | null,
+  pagesAgain: boolean,
+): Promise<void> {
   if (mute !== null && !was.muted) {
     const [found] = await tx.select().from(mutes).where(eq(mutes.id, mute));
     await tx.execute(logEntry(was.id, 'muted', now, found?.author, found?.note || null));

@@ -5,7 +5,7 @@ import { hasFlag, hasTrait } from '@/lib/agents/liveness/agent-view';
 import { CHECKED_AHEAD, SWEEP_EVERY } from '@/lib/agents/liveness/checks';
 import { readDueRuns } from '@/lib/agents/liveness/due-runs';
 import { applyMutes, muteChanged } from './apply-mutes';
-import type { Turn } from './turn';
+import type { IncidentLock } from './lock';
 import { PAGING_FLAGS } from './vocabulary';
 import { watchedAgents } from './watched-agents';
 
@@ -38,7 +38,7 @@ export async function readWork(db: Db, now: number): Promise<Work> {
 }
 
 /** Asks for a check of each agent whose deadline comes before the next sweep, or that incidents have wrong. */
-async function sweepAgents({ tx, now }: Turn): Promise<void> {
+async function sweepAgents({ tx, now }: IncidentLock): Promise<void> {
   // Spares working out the state of an agent that is plainly well, as nearly all are.
   const mayMatter = sql`(stuck_at is not null or crashed or flags is not null or no_progress_ms > 0
     or (lifecycle = 'active' and due_at < ${now + CHECKED_AHEAD}) or group_kind = 'scheduled' or expect_grace_ms is not null
@@ -63,13 +63,13 @@ async function sweepAgents({ tx, now }: Turn): Promise<void> {
     where due_at < ${now + CHECKED_AHEAD}`);
 }
 
-export async function sweep(turn: Turn, { rules, mutes, sweeps, remutes }: Work): Promise<void> {
-  const { tx, now } = turn;
+export async function sweep(lock: IncidentLock, { rules, mutes, sweeps, remutes }: Work): Promise<void> {
+  const { tx, now } = lock;
   if (!sweeps && !remutes) return;
-  if (sweeps) await sweepAgents(turn);
+  if (sweeps) await sweepAgents(lock);
   // A change of group can change what a mute covers.
-  if (remutes) await applyMutes(turn, sql`true`);
-  else await muteChanged(turn, sql`(select rules from sweep) <> ${rules}`);
+  if (remutes) await applyMutes(lock, sql`true`);
+  else await muteChanged(lock, sql`(select rules from sweep) <> ${rules}`);
   await tx.execute(sql`insert into sweep (swept_at, rules, mutes) values (${now}, ${rules}, ${mutes})
     on conflict (id) do update set rules = excluded.rules, mutes = excluded.mutes,
       swept_at = case when ${sweeps}::boolean then excluded.swept_at else sweep.swept_at end`);

@@ -17,16 +17,16 @@ const tallyRow = z.object({
   replaced: z.boolean(),
   echo: z.boolean(),
   mute: z.number().nullable(),
-  muted_turn: z.number().nullable(),
+  muted_seq: z.number().nullable(),
   ending: z.enum(ENDINGS).nullable(),
   count: z.number(),
   /** The earliest of these, and the latest of the rest. */
   down_at: z.number(),
   joined_at: z.number(),
   back_at: z.number().nullable(),
-  joined_turn: z.number(),
-  unmuted_turn: z.number(),
-  left_turn: z.number(),
+  joined_seq: z.number(),
+  unmuted_seq: z.number(),
+  left_seq: z.number(),
 });
 
 /** Members of one incident that no rule tells apart. However many they are, the rules see a few of these. */
@@ -38,9 +38,9 @@ export function readTallies(db: Db, incident: number, workspaces: readonly strin
     db,
     tallyRow,
     sql`select case when workspace_id = any(${array(workspaces, 'text')}) then workspace_id end as workspace_id,
-          cause, state, plight, last_cause, pressing, replaced, echo, mute, muted_turn, ending,
-          count(*), min(down_at) as down_at, min(joined_at) as joined_at, max(back_at) as back_at, max(joined_turn) as joined_turn,
-          coalesce(max(unmuted_turn), 0) as unmuted_turn, coalesce(max(left_turn), 0) as left_turn
+          cause, state, plight, last_cause, pressing, replaced, echo, mute, muted_seq, ending,
+          count(*), min(down_at) as down_at, min(joined_at) as joined_at, max(back_at) as back_at, max(joined_seq) as joined_seq,
+          coalesce(max(unmuted_seq), 0) as unmuted_seq, coalesce(max(left_seq), 0) as left_seq
         from members where incident = ${incident} group by 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11`,
   );
 }

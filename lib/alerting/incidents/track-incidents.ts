@@ -1,9 +1,9 @@
 import { ifUnlocked } from '@/db/locks';
 import type { Db } from '@/db/sql';
 import { BATCH, followAgents } from './follow-agents';
+import { lockIncidents } from './lock';
 import { settle } from './settle';
 import { readWork, sweep } from './sweep';
-import { takeTurn } from './turn';
 
 /** Under a steady flood of checks, a run must still end, so that the next one has a later `now`. */
 const MOST_BATCHES = 12;
@@ -14,11 +14,11 @@ export async function trackIncidents(db: Db, now: number): Promise<void> {
   for (let batch = 0, more = sweeps || remutes || checks; more && batch < MOST_BATCHES; batch++) {
     more = false;
     await ifUnlocked(db, 'agents', async (tx) => {
-      const turn = await takeTurn(tx, now);
+      const lock = await lockIncidents(tx, now);
       // Read again, since another replica may have done it meanwhile.
-      if (batch === 0 && (sweeps || remutes)) await sweep(turn, await readWork(tx, now));
-      more = (await followAgents(turn)) >= BATCH;
-      await settle(turn);
+      if (batch === 0 && (sweeps || remutes)) await sweep(lock, await readWork(tx, now));
+      more = (await followAgents(lock)) >= BATCH;
+      await settle(lock);
     });
   }
 }

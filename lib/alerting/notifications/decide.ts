@@ -40,8 +40,8 @@ export interface NotificationState {
   pagedAt: number;
   causes: string[];
   size: number;
-  openedTurn: number;
-  pagedTurn: number;
+  openedSeq: number;
+  pagedSeq: number;
 }
 
 export interface Decision {
@@ -63,7 +63,7 @@ export function decide(
   { incident, tallies, channel, backlog }: Situation,
   state: NotificationState | null,
   now: number,
-  turn: number,
+  seq: number,
 ): Decision | { askAt: number } {
   const { acknowledged, round } = incident;
   const takes = ({ workspace_id }: Tally, kind = incident.kind): boolean =>
@@ -83,7 +83,7 @@ export function decide(
     ...{ ...message, reason },
     state: {
       ...{ round, digest, size, causes: told, acknowledged: false, toldAt: now, pagedAt: now },
-      ...{ openedTurn: state?.openedTurn ?? turn, pagedTurn: turn },
+      ...{ openedSeq: state?.openedSeq ?? seq, pagedSeq: seq },
     },
   });
   const wait = (askAt = Number.POSITIVE_INFINITY): { askAt: number } => ({ askAt });
@@ -96,19 +96,19 @@ export function decide(
   }
 
   // A mute ends nothing: what the channel has heard of stays its own until it is really over.
-  const heard = inScope.filter((tally) => isUnmuted(tally) || (tally.muted_turn ?? 0) > state.openedTurn);
+  const heard = inScope.filter((tally) => isUnmuted(tally) || (tally.muted_seq ?? 0) > state.openedSeq);
   const said = unmuted.length > 0 ? unmuted : heard;
   if (!heard.some(isOpen)) {
-    const ended = heard.filter(({ left_turn }) => left_turn >= state.openedTurn);
+    const ended = heard.filter(({ left_seq }) => left_seq >= state.openedSeq);
     const resolution = ended.length > 0 ? resolutionOf(ended) : 'rule_changed';
     return { ...message, reason: 'resolved', part: ended.length > 0 ? said : [], resolution, state: null };
   }
   if (!acknowledged && pressing.length > 0) {
     const known = new Set(state.causes);
     const newCauses = causesOf(pressing).flatMap(({ cause }) => (known.has(cause) ? [] : cause));
-    if (pressing.some(({ unmuted_turn }) => unmuted_turn > state.pagedTurn)) return { ...page('unmuted'), newCauses };
+    if (pressing.some(({ unmuted_seq }) => unmuted_seq > state.pagedSeq)) return { ...page('unmuted'), newCauses };
     // A mute since the last page may have taken away more than has joined.
-    const hasGrown = size > state.size || unmuted.some(({ joined_turn }) => joined_turn > state.pagedTurn);
+    const hasGrown = size > state.size || unmuted.some(({ joined_seq }) => joined_seq > state.pagedSeq);
     if (round > state.round && hasGrown) return { ...page('doubled'), newCauses };
     if (newCauses.length > 0) return { ...page('new_cause'), newCauses };
   }

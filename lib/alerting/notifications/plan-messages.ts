@@ -3,9 +3,9 @@ import { ifUnlocked } from '@/db/locks';
 import { incidents } from '@/db/schema/incidents';
 import { channels, deliveries, notificationStates } from '@/db/schema/notifications';
 import type { Db } from '@/db/sql';
+import { type IncidentLock, lockIncidents } from '@/lib/alerting/incidents/lock';
 import type { IncidentRow } from '@/lib/alerting/incidents/part';
 import { readTallies } from '@/lib/alerting/incidents/tally';
-import { type Turn, takeTurn } from '@/lib/alerting/incidents/turn';
 import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
 import { type ChannelRow, kindOf, limitsOf } from './channel-rows';
 import { decide, type NotificationState } from './decide';
@@ -23,7 +23,7 @@ const isDue = (now: number): SQL | undefined =>
 export async function planMessages(db: Db, publicUrl: string, now: number): Promise<void> {
   if ((await db.$count(incidents, isDue(now))) === 0) return;
   await ifUnlocked(db, 'messages', async (tx) => {
-    const turn = await takeTurn(tx, now);
+    const lock = await lockIncidents(tx, now);
     const listening = await tx.select().from(channels).where(isNull(channels.deletedAt)).orderBy(channels.id);
     const due = await tx
       .select()
@@ -33,7 +33,7 @@ export async function planMessages(db: Db, publicUrl: string, now: number): Prom
       .limit(MOST_AT_ONCE);
     for (const incident of due) {
       const askAt =
-        listening.length > 0 ? await planIncident(turn, incident, listening, publicUrl) : Number.POSITIVE_INFINITY;
+        listening.length > 0 ? await planIncident(lock, incident, listening, publicUrl) : Number.POSITIVE_INFINITY;
       await tx
         .update(incidents)
         .set({ planAt: Number.isFinite(askAt) ? askAt : null })
@@ -44,13 +44,18 @@ export async function planMessages(db: Db, publicUrl: string, now: number): Prom
 
 /** For a change to channels, after which any of them may be owed a message. Call it before locking a channel's row. */
 export async function planAnew(tx: Db, now: number): Promise<void> {
-  await takeTurn(tx, now);
+  await lockIncidents(tx, now);
   await tx.update(incidents).set({ planAt: 0 }).where(isNull(incidents.resolvedAt));
 }
 
 /** Returns when a message may next be due. */
-async function planIncident(turn: Turn, row: IncidentRow, listening: ChannelRow[], publicUrl: string): Promise<number> {
-  const { tx, now } = turn;
+async function planIncident(
+  lock: IncidentLock,
+  row: IncidentRow,
+  listening: ChannelRow[],
+  publicUrl: string,
+): Promise<number> {
+  const { tx, now } = lock;
   const incident = { ...row, kind: row.kind as IncidentKind, acknowledged: row.acknowledgedAt !== null };
   const limited = listening.map((channel) => ({
     ...{ id: channel.id, ...limitsOf(channel), mirrorsState: kindOf(channel.kind).mirrorsState },
@@ -71,7 +76,7 @@ async function planIncident(turn: Turn, row: IncidentRow, listening: ChannelRow[
     const found = stored.find((one) => one.channel === channel.id);
     const state: NotificationState | null = found ? { ...found, causes: JSON.parse(found.causes) } : null;
     const situation = { incident, tallies, channel, backlog: waiting.some((one) => one.channel === channel.id) };
-    const decision = decide(situation, state, now, turn.number);
+    const decision = decide(situation, state, now, lock.seq);
     if ('askAt' in decision) {
       askAt = Math.min(askAt, decision.askAt);
       continue;
@@ -90,7 +95,7 @@ async function planIncident(turn: Turn, row: IncidentRow, listening: ChannelRow[
     await tx
       .insert(notificationStates)
       .values({ ...decision.state, ...pair, causes: JSON.stringify(decision.state.causes) });
-    const next = decide(situation, decision.state, now, turn.number);
+    const next = decide(situation, decision.state, now, lock.seq);
     askAt = Math.min(askAt, 'askAt' in next ? next.askAt : now);
   }
   return askAt;

@@ -73,7 +73,7 @@ export async function readAgentNotice(
           ${hasTrait('pages', SEEN_STATE)} as pages, latest.*, case when incident is null then owner else paged end as owner
         from ${agents} left join lateral (
           select m.incident, i.opened_at, m.joined_at, m.left_at, m.pressing, i.acknowledged_at is not null as acknowledged,
-            i.owner as paged, coalesce(m.muted_turn, m.unmuted_turn) is null and m.mute is not null as unheard
+            i.owner as paged, coalesce(m.muted_seq, m.unmuted_seq) is null and m.mute is not null as unheard
           from members m join incidents i on i.id = m.incident
           where m.agent = agents.id and not m.replaced and (m.left_at is null or not ${LAST_SEEN_DOWN})
           order by m.left_at desc nulls first, m.incident desc limit 1) latest on true`,

@@ -60,7 +60,7 @@ export function partReader(tx: Db, row: IncidentRow, all: readonly Tally[], now:
         .limit(1);
       return endedBySettings(only(latest).message, 'This channel’s limits were changed.', now);
     }
-    const mutedAfter = decision.part.every(isUnmuted) ? Number.MAX_SAFE_INTEGER : (state?.openedTurn ?? 0);
+    const mutedAfter = decision.part.every(isUnmuted) ? Number.MAX_SAFE_INTEGER : (state?.openedSeq ?? 0);
     const part = { workspaces: channel.workspaces, mutedAfter };
     const key = JSON.stringify([part, decision.resolution]);
     const incident = known.get(key) ?? (await read(part, decision));

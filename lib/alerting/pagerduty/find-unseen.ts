@@ -11,7 +11,7 @@ const factsRow = z.object({ paged: z.boolean(), outside: z.boolean(), news: z.bo
 
 /**
  * Why someone who acknowledged this channel's page at `at` did not see all that the incident now holds, if they did
- * not. The transaction must hold the turn.
+ * not. The transaction must hold the lock on incidents.
  */
 export async function findUnseen(
   tx: Db,
@@ -35,7 +35,7 @@ export async function findUnseen(
           exists (select from held, channels c where c.id = ${channel} and c.workspaces is not null
             and held.workspace_id not in (select json_array_elements_text(c.workspaces::json))) as outside,
           exists (select from held, told where pressing
-              and (unmuted_turn > paged_turn or cause not in (select json_array_elements_text(causes::json))))
+              and (unmuted_seq > paged_seq or cause not in (select json_array_elements_text(causes::json))))
             or exists (select from unmuted group by workspace_id, cause having min(joined_at) > ${at}) as news,
           (select count(*) >= greatest(1, 2 * count(*) filter (where joined_at <= ${at})) from unmuted where not replaced)
             or exists (select from incident_log where incident = ${incident} and kind = 'doubled' and time >= ${at})

@@ -3,8 +3,8 @@ import { incidents } from '@/db/schema/incidents';
 import { channels } from '@/db/schema/notifications';
 import { type Db, hasRows } from '@/db/sql';
 import { record } from '@/lib/access/audit/record';
+import { lockIncidents } from '@/lib/alerting/incidents/lock';
 import { acknowledgeIncident, addNote } from '@/lib/alerting/incidents/respond';
-import { takeTurn } from '@/lib/alerting/incidents/turn';
 import { decryptChannel } from '@/lib/alerting/notifications/channel-secrets';
 import type { ChannelCall } from '@/lib/alerting/notifications/manage-channels';
 import { parseJson } from '@/lib/core/api/parse';
@@ -41,7 +41,7 @@ async function acknowledge(tx: Db, acknowledgement: Acknowledgement, signers: nu
   const { eventId, at, person, incident } = acknowledgement;
   const { id, openedAt } = incident;
   // Nothing joins or pages between the check and the acknowledgement.
-  await takeTurn(tx, now);
+  await lockIncidents(tx, now);
   const isWaiting = and(isNull(incidents.resolvedAt), isNull(incidents.acknowledgedAt));
   const [found] = await tx
     .select({ env: incidents.env })

@@ -2,10 +2,10 @@ import { eq, sql } from 'drizzle-orm';
 import { takeLock } from '@/db/locks';
 import { incidents } from '@/db/schema/incidents';
 import type { Db } from '@/db/sql';
+import { lockIncidents } from '@/lib/alerting/incidents/lock';
 import { findIncident } from '@/lib/alerting/incidents/read-incident';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import { settleOne } from '@/lib/alerting/incidents/settle';
-import { takeTurn } from '@/lib/alerting/incidents/turn';
 import { Problem } from '@/lib/core/api/problem';
 import { endMembers } from './track-alerts';
 
@@ -19,11 +19,11 @@ export async function closeIncident(db: Db, env: string, id: number, by: string,
   await db.transaction(async (tx) => {
     // Waits for a look that is under way, which could otherwise add to an incident that has just been closed.
     await takeLock(tx, 'alerts');
-    const turn = await takeTurn(tx, now);
+    const lock = await lockIncidents(tx, now);
     const [incident] = await tx.select().from(incidents).where(eq(incidents.id, id));
     if (!incident || incident.resolvedAt !== null) return;
-    await tx.execute(endMembers(turn, 'closed', sql`t.incident = ${id} and t.left_at is null`));
-    await settleOne(turn, { ...incident, closedBy: by });
+    await tx.execute(endMembers(lock, 'closed', sql`t.incident = ${id} and t.left_at is null`));
+    await settleOne(lock, { ...incident, closedBy: by });
   });
   return findIncident(db, env, id);
 }

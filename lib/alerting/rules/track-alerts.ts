@@ -4,8 +4,8 @@ import { takeLock } from '@/db/locks';
 import { array, type Db, rows } from '@/db/sql';
 import { muteChanged } from '@/lib/alerting/incidents/apply-mutes';
 import { gather } from '@/lib/alerting/incidents/gather';
+import { type IncidentLock, lockIncidents } from '@/lib/alerting/incidents/lock';
 import { markChanged, settle } from '@/lib/alerting/incidents/settle';
-import { type Turn, takeTurn } from '@/lib/alerting/incidents/turn';
 import type { Ending, IncidentKind } from '@/lib/alerting/incidents/vocabulary';
 import { isOpenAlert, type Look, type Watch } from './alert';
 import { defects } from './defects';
@@ -27,8 +27,8 @@ const isEnabled = ({ rulesOf }: Look, env: string, kind: IncidentKind): boolean 
   kind === 'agents' || kind === 'overload' || rulesOf(env)[kind].enabled;
 
 /** Ends the rows of `members t` that meet a condition, and returns their `incident`. */
-export const endMembers = ({ now, number }: Turn, ending: Ending, condition: SQL): SQL =>
-  sql`update members t set left_at = ${now}, left_turn = ${number}, ending = ${ending}, pressing = false
+export const endMembers = ({ now, seq }: IncidentLock, ending: Ending, condition: SQL): SQL =>
+  sql`update members t set left_at = ${now}, left_seq = ${seq}, ending = ${ending}, pressing = false
     where ${condition} returning incident`;
 
 /** Finds and follows all trouble that is not one agent's. A watch that fails holds up no other. */
@@ -39,7 +39,7 @@ export async function trackAlerts(db: Db, now: number): Promise<void> {
     openRow,
     sql`select distinct env, kind from members where agent is null and left_at is null`,
   );
-  // Each step reads first and takes its turn last, so that no slow query holds up a page.
+  // Each step reads first and takes the lock last, so that no slow query holds up a page.
   const step = (run: (look: Look) => Promise<void>): Promise<void> =>
     db.transaction(async (tx) => {
       await takeLock(tx, 'alerts');
@@ -62,32 +62,32 @@ async function followAlerts(look: Look, { kind, follow }: Watch, envs: readonly 
   const { endings, update } = await follow(look);
   const off = envs.filter((env) => !isEnabled(look, env, kind));
   if (off.length > 0) endings.unshift(['rule_changed', sql`t.env = any(${array(off, 'text')})`]);
-  const turn = await takeTurn(look.db, look.now);
-  const ends = endings.map(([ending, fits]) => endMembers(turn, ending, sql`${isOpenAlert(kind)} and ${fits}`));
+  const lock = await lockIncidents(look.db, look.now);
+  const ends = endings.map(([ending, fits]) => endMembers(lock, ending, sql`${isOpenAlert(kind)} and ${fits}`));
   for (const change of update ? [update, ...ends] : ends) {
     const changed = await rows(
-      turn.tx,
+      lock.tx,
       changedRow,
       sql`with changed as (${change}) select distinct incident from changed`,
     );
     await markChanged(
-      turn.tx,
+      lock.tx,
       changed.map(({ incident }) => incident),
     );
   }
   // A pool's mute depends on which of its members are down.
-  if (kind === 'agents') await muteChanged(turn, sql`m.kind = ${kind} and m.agent is null`);
-  await settle(turn);
+  if (kind === 'agents') await muteChanged(lock, sql`m.kind = ${kind} and m.agent is null`);
+  await settle(lock);
 }
 
 async function raiseAlerts(look: Look, { kind, find }: Watch): Promise<void> {
   const found = (await find(look)).filter(({ env }) => isEnabled(look, env, kind));
   if (found.length === 0) return;
-  const turn = await takeTurn(look.db, look.now);
+  const lock = await lockIncidents(look.db, look.now);
   await gather(
-    turn,
+    lock,
     found.map(({ since, ...alert }) => ({ kind, owner: null, homes: [], down_at: since, ...alert })),
   );
-  await muteChanged(turn, sql`m.kind = ${kind} and m.agent is null and m.joined_turn = ${turn.number}`);
-  await settle(turn);
+  await muteChanged(lock, sql`m.kind = ${kind} and m.agent is null and m.joined_seq = ${lock.seq}`);
+  await settle(lock);
 }

@@ -22,7 +22,7 @@ const POOL: Columns<StoredGroup> = {
   needed: ['int', ({ definition }) => definition.min_online],
 };
 
-const turnRow = z.object({ pool: z.number(), from: z.number(), to: z.number(), is_short: z.boolean() });
+const changeRow = z.object({ pool: z.number(), from: z.number(), to: z.number(), is_short: z.boolean() });
 
 /** By the id of each pool that has lived in the range. */
 async function readPoolTimes(
@@ -39,9 +39,9 @@ async function readPoolTimes(
     ledger,
     sql`group_id = any(${ids}) and group_id <> 0 and kind in ('online', 'unknown') and ended_at > ${from} and started_at < ${to}`,
   );
-  const turns = await rows(
+  const changes = await rows(
     ledger.db,
-    turnRow,
+    changeRow,
     sql`with lives as materialized (
           select pool, needed, greatest(first_at, ${from}::bigint) as began from ${unnest('p', pools, POOL)}
           join (select group_id as pool, min(first_signal_at) as first_at from agents where group_id = any(${ids}) group by 1) a
@@ -53,12 +53,12 @@ async function readPoolTimes(
             union all select pool, needed, began, 0 from lives) s
           where time < ${to} group by 1, 2, 3),
         levels as (select pool, time, sum(change) over (partition by pool order by time) < needed as is_short from steps),
-        turns as (select *, lag(is_short) over (partition by pool order by time) as was_short from levels)
+        changes as (select *, lag(is_short) over (partition by pool order by time) as was_short from levels)
         select pool, time as "from", lead(time, 1, ${to}::bigint) over (partition by pool order by time) as "to", is_short
-        from turns where is_short is distinct from was_short order by 1, 2`,
+        from changes where is_short is distinct from was_short order by 1, 2`,
   );
   return new Map(
-    [...groupBy(turns, ({ pool }) => pool)].map(([id, own]) => [
+    [...groupBy(changes, ({ pool }) => pool)].map(([id, own]) => [
       id,
       {
         life: { from: own[0]?.from ?? to, to },

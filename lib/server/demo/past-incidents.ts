@@ -4,10 +4,10 @@ import { incidentLog, incidents, members } from '@/db/schema/incidents';
 import { channels, deliveries, deliveryTries } from '@/db/schema/notifications';
 import { type Db, only } from '@/db/sql';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
+import { lockIncidents } from '@/lib/alerting/incidents/lock';
 import { WHOLE } from '@/lib/alerting/incidents/part';
 import { readFactors } from '@/lib/alerting/incidents/read-factors';
 import { settleOne } from '@/lib/alerting/incidents/settle';
-import { takeTurn } from '@/lib/alerting/incidents/turn';
 import { RECOVERED_AFTER } from '@/lib/alerting/incidents/vocabulary';
 import { GROUP_WAIT_S } from '@/lib/alerting/notifications/manage-channels';
 import { newMessageId } from '@/lib/alerting/notifications/message';
@@ -34,7 +34,7 @@ async function logPage(tx: Db, channel: number, incident: number, time: number):
 
 async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: number, random: Random): Promise<void> {
   const { owner, population, startedAt, openedAt, notes } = trouble;
-  const turn = await takeTurn(tx, now);
+  const lock = await lockIncidents(tx, now);
   const backAt = Math.max(...trouble.members.map((member) => member.backAt));
   const resolvedAt = backAt + RECOVERED_AFTER;
   const pagedAt = openedAt + GROUP_WAIT_S * SECOND;
@@ -71,7 +71,7 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
   const compared = trouble.members.length > 1 ? await readFactors(tx, incident, WHOLE, now) : undefined;
   // The other agents are compared as they are today, after the rollout.
   const lasting = compared?.factors.filter(({ dimension }) => dimension !== 'release') ?? [];
-  await settleOne(turn, { ...incident, ...compared, factors: JSON.stringify(lasting) });
+  await settleOne(lock, { ...incident, ...compared, factors: JSON.stringify(lasting) });
 }
 
 /** Old events open no incidents, so the demo writes the resolved ones that its history would have had. */

@@ -6,9 +6,9 @@ import { countByState, STATES } from '@/lib/agents/liveness/states';
 import { sum } from '@/lib/core/collections';
 import { iso } from '@/lib/core/time';
 import { describeAlerts } from './alert-wording';
+import { causesOf, earliest, isUnmuted, type MemberCount, sizeOf } from './member-counts';
 import { type IncidentRow, inPart, type Part } from './part';
 import type { Incident } from './replies';
-import { causesOf, earliest, isUnmuted, sizeOf, type Tally } from './tally';
 import { type IncidentKind, PLIGHTS } from './vocabulary';
 import { describeIncident } from './wording';
 
@@ -33,16 +33,18 @@ const alertRow = z.object({
   total: z.object({ subjects: z.number(), open: z.number(), workspaces: z.number(), titles: z.number() }),
 });
 
-/** The words and figures of a part, whose tallies these are. With `sentAt`, the words may hold a time, in UTC. */
+/** The words and figures of a part, whose member counts these are. With `sentAt`, the words may hold a time, in UTC. */
 export async function describePart(
   db: Db,
   incident: IncidentRow,
-  tallies: readonly Tally[],
+  memberCounts: readonly MemberCount[],
   part: Part,
   sentAt?: number,
 ): Promise<Description> {
   const { id, population, resolvedAt } = incident;
-  const agents = tallies.flatMap(({ state, ...tally }) => (state && !tally.replaced ? { ...tally, state } : []));
+  const agents = memberCounts.flatMap(({ state, ...counted }) =>
+    state && !counted.replaced ? { ...counted, state } : [],
+  );
   const own = sql`members m where incident = ${id} and ${inPart(part)}`;
   const named =
     agents.length === 0
@@ -53,7 +55,7 @@ export async function describePart(
           sql`select workspace_id, subject as agent_id, state, host, left_at is null as remains from ${own} and agent is not null
               order by remains desc, ${orderOf(sql`state`)}, subject, workspace_id limit ${NAMED}`,
         );
-  const alerts = tallies.every(({ state }) => state)
+  const alerts = memberCounts.every(({ state }) => state)
     ? []
     : await rows(
         db,
@@ -65,19 +67,19 @@ export async function describePart(
             from ${own} and agent is null order by left_at is null desc, down_at, workspace_id, subject limit ${ALERTS_READ}`,
       );
 
-  const count = (fits: (tally: Tally) => boolean): number => sizeOf(agents.filter(fits));
+  const count = (fits: (counted: MemberCount) => boolean): number => sizeOf(agents.filter(fits));
   const figures: Figures = {
     counts: countByState(agents),
     plights: Object.fromEntries(
       PLIGHTS.map((name) => [name, count(({ plight }) => plight === name)]),
     ) as Figures['plights'],
-    causes: causesOf(tallies)
+    causes: causesOf(memberCounts)
       .slice(0, MOST_CAUSES)
       .map(({ first_at, ...cause }) => ({ ...cause, first_at: iso(first_at) })),
     stragglers: named.flatMap(({ remains, ...agent }) => (remains ? agent : [])),
-    muted_count: sum(tallies, (tally) => (isUnmuted(tally) ? 0 : sizeOf([tally]))),
+    muted_count: sum(memberCounts, (counted) => (isUnmuted(counted) ? 0 : sizeOf([counted]))),
   };
-  const startedAt = earliest([...tallies.map(({ down_at }) => down_at), sentAt ?? incident.startedAt]);
+  const startedAt = earliest([...memberCounts.map(({ down_at }) => down_at), sentAt ?? incident.startedAt]);
   const [first, ...rest] = alerts;
   const words = first && describeAlerts(incident.kind as IncidentKind, [first, ...rest], first.total);
   if (agents.length === 0) {
@@ -97,7 +99,7 @@ export async function describePart(
     endedAt: ends.length > 0 ? ends.reduce((a, b) => Math.max(a, b)) : undefined,
     reasons: agents,
   });
-  const isShort = tallies.some(({ state, pressing }) => !state && pressing);
+  const isShort = memberCounts.some(({ state, pressing }) => !state && pressing);
   const pools = words && isShort ? `${words.title}. ${words.summary} ` : '';
   return { size, startedAt, title, summary: pools + summary, path: null, workspaceId: null, figures };
 }

@@ -1,4 +1,4 @@
-import { isOpen, isUnmuted, resolutionOf, sizeOf, type Tally } from './tally';
+import { isOpen, isUnmuted, type MemberCount, resolutionOf, sizeOf } from './member-counts';
 import type { Resolution } from './vocabulary';
 
 export interface Acknowledgement {
@@ -15,12 +15,12 @@ export interface Judgement {
 }
 
 /** What its members mean for an open incident. Muted ones keep it open, and do nothing else. */
-export function judgeIncident(tallies: readonly Tally[], acknowledged: Acknowledgement | null): Judgement {
-  const open = tallies.filter(isOpen);
-  if (open.length === 0) return { resolution: resolutionOf(tallies), pagesAgain: null, mute: null };
+export function judgeIncident(memberCounts: readonly MemberCount[], acknowledged: Acknowledgement | null): Judgement {
+  const open = memberCounts.filter(isOpen);
+  if (open.length === 0) return { resolution: resolutionOf(memberCounts), pagesAgain: null, mute: null };
   const mute = open.some(isUnmuted) ? null : (open[0]?.mute ?? null);
-  const unmuted = tallies.filter(isUnmuted);
-  const pressing = unmuted.filter((tally) => tally.pressing);
+  const unmuted = memberCounts.filter(isUnmuted);
+  const pressing = unmuted.filter((counted) => counted.pressing);
   if (!acknowledged || pressing.length === 0) return { resolution: null, pagesAgain: null, mute };
   const hasOutlasted = pressing.some(({ unmuted_seq }) => unmuted_seq > acknowledged.seq);
   const hasDoubled = sizeOf(unmuted) >= 2 * acknowledged.size;

@@ -4,9 +4,9 @@ import type { Db } from '@/db/sql';
 import { Problem } from '@/lib/core/api/problem';
 import { lockIncidents } from './lock';
 import { logged } from './log';
+import { UNMUTED_SIZE } from './member-counts';
 import { findIncident } from './read-incident';
 import type { Incident } from './replies';
-import { UNMUTED_SIZE } from './tally';
 
 export const noteRequest = z.object({ text: z.string().trim().min(1).max(2000) });
 

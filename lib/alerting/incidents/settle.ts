@@ -7,9 +7,9 @@ import { describePart } from './describe-part';
 import { judgeIncident } from './judge-incident';
 import type { IncidentLock } from './lock';
 import { logEntry } from './log';
+import { countMembers, type MemberCount, sizeOf } from './member-counts';
 import { type IncidentRow, WHOLE } from './part';
 import { readFactors } from './read-factors';
-import { readTallies, sizeOf, type Tally } from './tally';
 import { GATHER_FOR } from './vocabulary';
 
 const MOST_AT_ONCE = 100;
@@ -50,10 +50,10 @@ function nextFactorsAt({ kind, openedAt, factorsAt, population, resolvedAt }: In
 async function refreshFactors(
   { tx, now }: IncidentLock,
   stored: IncidentRow,
-  tallies: Tally[],
+  memberCounts: MemberCount[],
 ): Promise<Partial<IncidentRow>> {
   if (stored.kind !== 'agents' || stored.resolvedAt !== null) return {};
-  const agents = sizeOf(tallies.filter(({ state }) => state));
+  const agents = sizeOf(memberCounts.filter(({ state }) => state));
   // One that was gathering when Rollcall went down keeps the comparison that it had.
   const isPast = stored.population > 0 && now > stored.openedAt + GATHER_FOR + 3 * FACTORS_EVERY;
   if (agents === 0 || isPast) return { factorsAt: now };
@@ -66,15 +66,15 @@ async function refreshFactors(
 export async function settleOne(lock: IncidentLock, stored: IncidentRow): Promise<void> {
   const { tx, now } = lock;
   const { id, acknowledgedSize: size, acknowledgedSeq } = stored;
-  const tallies = await readTallies(tx, id);
+  const memberCounts = await countMembers(tx, id);
   // The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes.
-  if (sizeOf(tallies) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null)
+  if (sizeOf(memberCounts) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null)
     await tx.execute(sql`analyze (skip_locked) members, agent_checks`);
 
-  const incident = { ...stored, settledAt: now, ...(await refreshFactors(lock, stored, tallies)) };
+  const incident = { ...stored, settledAt: now, ...(await refreshFactors(lock, stored, memberCounts)) };
   if (stored.resolvedAt === null) {
     const acknowledged = size === null ? null : { size, seq: acknowledgedSeq ?? 0 };
-    const { resolution, pagesAgain, mute } = judgeIncident(tallies, acknowledged);
+    const { resolution, pagesAgain, mute } = judgeIncident(memberCounts, acknowledged);
     if (resolution) {
       Object.assign(incident, { resolvedAt: now, resolution });
       await tx.execute(logEntry(id, 'resolved', now, stored.closedBy));
@@ -96,7 +96,7 @@ export async function settleOne(lock: IncidentLock, stored: IncidentRow): Promis
     }
     incident.planAt = 0;
   }
-  const { figures, ...words } = await describePart(tx, incident, tallies, WHOLE);
+  const { figures, ...words } = await describePart(tx, incident, memberCounts, WHOLE);
   const { id: _, ...changed } = {
     ...incident,
     ...words,

@@ -3,10 +3,10 @@ import {
   earliest,
   isOpen,
   isUnmuted,
+  type MemberCount,
   resolutionOf,
   sizeOf,
-  type Tally,
-} from '@/lib/alerting/incidents/tally';
+} from '@/lib/alerting/incidents/member-counts';
 import type { Resolution } from '@/lib/alerting/incidents/vocabulary';
 import { HOUR, MINUTE, SECOND } from '@/lib/core/time';
 import { type Concern, hears, type Limits } from './hears';
@@ -24,7 +24,7 @@ interface Waits {
 export interface Situation {
   incident: Pick<Concern, 'env' | 'kind' | 'owner'> & { openedAt: number; acknowledged: boolean; round: number };
   /** All of its members, with the workspaces that the channel names kept apart. */
-  tallies: readonly Tally[];
+  memberCounts: readonly MemberCount[];
   channel: Limits & Waits & { mirrorsState: boolean };
   /** An earlier message has reached nobody yet. */
   backlog: boolean;
@@ -47,7 +47,7 @@ export interface NotificationState {
 export interface Decision {
   reason: Reason;
   /** What the message describes. It is empty if the channel's limits no longer take in any of the incident. */
-  part: Tally[];
+  part: MemberCount[];
   newCauses: string[];
   resolution: Resolution | null;
   /** Once the message is in the outbox. Null after the last. */
@@ -60,18 +60,18 @@ export const firstMessageAt = (channel: Waits, began: number, openedAt: number):
 
 /** The message that a channel is owed now, or else when to ask again if nothing changes. */
 export function decide(
-  { incident, tallies, channel, backlog }: Situation,
+  { incident, memberCounts, channel, backlog }: Situation,
   state: NotificationState | null,
   now: number,
   seq: number,
 ): Decision | { askAt: number } {
   const { acknowledged, round } = incident;
-  const takes = ({ workspace_id }: Tally, kind = incident.kind): boolean =>
+  const takes = ({ workspace_id }: MemberCount, kind = incident.kind): boolean =>
     hears(channel, { ...incident, kind, workspace_id, muted: false });
-  const inScope = tallies.filter((tally) => takes(tally));
+  const inScope = memberCounts.filter((counted) => takes(counted));
   const unmuted = inScope.filter(isUnmuted);
   // One burst of a defect is one page, wherever the defect itself is heard.
-  const pressing = unmuted.filter((tally) => tally.pressing && !(tally.echo && takes(tally, 'defect')));
+  const pressing = unmuted.filter((counted) => counted.pressing && !(counted.echo && takes(counted, 'defect')));
   const causes = causesOf(unmuted).map(({ cause }) => cause);
   const size = sizeOf(unmuted);
   const gaveUp = sizeOf(pressing.filter(({ plight }) => plight === 'gave_up'));
@@ -96,7 +96,7 @@ export function decide(
   }
 
   // A mute ends nothing: what the channel has heard of stays its own until it is really over.
-  const heard = inScope.filter((tally) => isUnmuted(tally) || (tally.muted_seq ?? 0) > state.openedSeq);
+  const heard = inScope.filter((counted) => isUnmuted(counted) || (counted.muted_seq ?? 0) > state.openedSeq);
   const said = unmuted.length > 0 ? unmuted : heard;
   if (!heard.some(isOpen)) {
     const ended = heard.filter(({ left_seq }) => left_seq >= state.openedSeq);

@@ -4,8 +4,8 @@ import { incidents } from '@/db/schema/incidents';
 import { channels, deliveries, notificationStates } from '@/db/schema/notifications';
 import type { Db } from '@/db/sql';
 import { type IncidentLock, lockIncidents } from '@/lib/alerting/incidents/lock';
+import { countMembers } from '@/lib/alerting/incidents/member-counts';
 import type { IncidentRow } from '@/lib/alerting/incidents/part';
-import { readTallies } from '@/lib/alerting/incidents/tally';
 import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
 import { type ChannelRow, kindOf, limitsOf } from './channel-rows';
 import { decide, type NotificationState } from './decide';
@@ -61,21 +61,23 @@ async function planIncident(
     ...{ id: channel.id, ...limitsOf(channel), mirrorsState: kindOf(channel.kind).mirrorsState },
     ...{ group_wait_s: channel.groupWaitS, escalate_after_s: channel.escalateAfterS },
   }));
-  const tallies = await readTallies(tx, row.id, [...new Set(limited.flatMap(({ workspaces }) => workspaces ?? []))]);
+  const memberCounts = await countMembers(tx, row.id, [
+    ...new Set(limited.flatMap(({ workspaces }) => workspaces ?? [])),
+  ]);
   const stored = await tx.select().from(notificationStates).where(eq(notificationStates.incident, row.id));
   // A mail that only some recipients still lack holds nothing up.
   const waiting = await tx
     .selectDistinct({ channel: deliveries.channel })
     .from(deliveries)
     .where(and(eq(deliveries.incident, row.id), eq(deliveries.status, 'pending'), isNull(deliveries.reached)));
-  const readPart = partReader(tx, row, tallies, now);
+  const readPart = partReader(tx, row, memberCounts, now);
 
   let askAt = Number.POSITIVE_INFINITY;
   for (const channel of limited) {
     const pair = { incident: row.id, channel: channel.id };
     const found = stored.find((one) => one.channel === channel.id);
     const state: NotificationState | null = found ? { ...found, causes: JSON.parse(found.causes) } : null;
-    const situation = { incident, tallies, channel, backlog: waiting.some((one) => one.channel === channel.id) };
+    const situation = { incident, memberCounts, channel, backlog: waiting.some((one) => one.channel === channel.id) };
     const decision = decide(situation, state, now, lock.seq);
     if ('askAt' in decision) {
       askAt = Math.min(askAt, decision.askAt);

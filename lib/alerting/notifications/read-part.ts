@@ -2,11 +2,11 @@ import { and, desc, eq } from 'drizzle-orm';
 import { deliveries } from '@/db/schema/notifications';
 import { type Db, only } from '@/db/sql';
 import { describePart } from '@/lib/alerting/incidents/describe-part';
+import { isUnmuted, type MemberCount, sizeOf } from '@/lib/alerting/incidents/member-counts';
 import type { IncidentRow, Part } from '@/lib/alerting/incidents/part';
 import { readFactors } from '@/lib/alerting/incidents/read-factors';
 import { readSurroundings, toIncident } from '@/lib/alerting/incidents/read-incidents';
 import type { Incident } from '@/lib/alerting/incidents/replies';
-import { isUnmuted, sizeOf, type Tally } from '@/lib/alerting/incidents/tally';
 import { iso } from '@/lib/core/time';
 import type { Message } from './channels/kind';
 import type { Decision, NotificationState } from './decide';
@@ -33,21 +33,21 @@ export function endedBySettings(message: string, why: string, now: number): Mess
 }
 
 /** Describes an incident as one channel's message has it. Channels with the same part share the reading. */
-export function partReader(tx: Db, row: IncidentRow, all: readonly Tally[], now: number): PartReader {
+export function partReader(tx: Db, row: IncidentRow, all: readonly MemberCount[], now: number): PartReader {
   const known = new Map<string, Incident>();
 
-  async function read(part: Part, { part: tallies, resolution }: Decision): Promise<Incident> {
-    const isWhole = part.workspaces === null && tallies.length === all.length && sizeOf(all) === row.size;
+  async function read(part: Part, { part: memberCounts, resolution }: Decision): Promise<Incident> {
+    const isWhole = part.workspaces === null && memberCounts.length === all.length && sizeOf(all) === row.size;
     const own: IncidentRow = {
       ...{ ...row, resolution, resolvedAt: resolution ? (row.resolvedAt ?? now) : null },
-      ...{ closedBy: resolution === 'closed' ? row.closedBy : null, muted: !tallies.some(isUnmuted) },
+      ...{ closedBy: resolution === 'closed' ? row.closedBy : null, muted: !memberCounts.some(isUnmuted) },
     };
     if (row.kind === 'agents' && !isWhole) {
       const { factors, population } = await readFactors(tx, row, part, now);
       Object.assign(own, { factors: JSON.stringify(factors), population });
     }
     const around = await readSurroundings(tx, [row.id], part);
-    return toIncident(own, await describePart(tx, own, tallies, part, now), around(row.id));
+    return toIncident(own, await describePart(tx, own, memberCounts, part, now), around(row.id));
   }
 
   return async (channel, decision, state) => {

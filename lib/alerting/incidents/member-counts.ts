@@ -5,7 +5,7 @@ import { STATES } from '@/lib/agents/liveness/states';
 import { groupBy, sum } from '@/lib/core/collections';
 import { ENDINGS, PLIGHTS, RESOLUTIONS, type Resolution } from './vocabulary';
 
-const tallyRow = z.object({
+const memberCountRow = z.object({
   /** Null unless it was asked for. */
   workspace_id: z.string().nullable(),
   cause: z.string(),
@@ -30,13 +30,13 @@ const tallyRow = z.object({
 });
 
 /** Members of one incident that no rule tells apart. However many they are, the rules see a few of these. */
-export type Tally = z.infer<typeof tallyRow>;
+export type MemberCount = z.infer<typeof memberCountRow>;
 
 /** `workspaces` are the ones to keep apart. */
-export function readTallies(db: Db, incident: number, workspaces: readonly string[] = []): Promise<Tally[]> {
+export function countMembers(db: Db, incident: number, workspaces: readonly string[] = []): Promise<MemberCount[]> {
   return rows(
     db,
-    tallyRow,
+    memberCountRow,
     sql`select case when workspace_id = any(${array(workspaces, 'text')}) then workspace_id end as workspace_id,
           cause, state, plight, last_cause, pressing, replaced, echo, mute, muted_seq, ending,
           count(*), min(down_at) as down_at, min(joined_at) as joined_at, max(back_at) as back_at, max(joined_seq) as joined_seq,
@@ -45,12 +45,12 @@ export function readTallies(db: Db, incident: number, workspaces: readonly strin
   );
 }
 
-export const isOpen = ({ ending }: Tally): boolean => ending === null;
-export const isUnmuted = ({ mute }: Tally): boolean => mute === null;
+export const isOpen = ({ ending }: MemberCount): boolean => ending === null;
+export const isUnmuted = ({ mute }: MemberCount): boolean => mute === null;
 
 /** An agent counts once, whatever causes it had. */
-export const sizeOf = (tallies: readonly Tally[]): number =>
-  sum(tallies, ({ replaced, count }) => (replaced ? 0 : count));
+export const sizeOf = (memberCounts: readonly MemberCount[]): number =>
+  sum(memberCounts, ({ replaced, count }) => (replaced ? 0 : count));
 
 /** `sizeOf` the unmuted, for a statement about `incidents`. */
 export const UNMUTED_SIZE: SQL = sql`(select count(*) from members where incident = incidents.id and mute is null and not replaced)`;
@@ -59,8 +59,8 @@ export const earliest = (times: readonly number[]): number =>
   times.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
 
 /** Earliest first. */
-export function causesOf(tallies: readonly Tally[]): { cause: string; count: number; first_at: number }[] {
-  return [...groupBy(tallies, ({ cause }) => cause)]
+export function causesOf(memberCounts: readonly MemberCount[]): { cause: string; count: number; first_at: number }[] {
+  return [...groupBy(memberCounts, ({ cause }) => cause)]
     .map(([cause, alike]) => ({
       ...{ cause, count: sum(alike, ({ count }) => count) },
       first_at: earliest(alike.map(({ down_at }) => down_at)),
@@ -69,8 +69,8 @@ export function causesOf(tallies: readonly Tally[]): { cause: string; count: num
 }
 
 /** For members that have all left. */
-export function resolutionOf(tallies: readonly Tally[]): Resolution {
-  const endings = tallies
+export function resolutionOf(memberCounts: readonly MemberCount[]): Resolution {
+  const endings = memberCounts
     .filter(({ replaced }) => !replaced)
     .map(({ ending }) => (ending === 'moved' ? 'ended' : ending));
   return RESOLUTIONS.find((resolution) => endings.includes(resolution)) ?? 'recovered';

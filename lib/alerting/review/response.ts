@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { all, array, type Db, equals, rows } from '@/db/sql';
 import { incidentInScope } from '@/lib/alerting/incidents/list-incidents';
 import { PAGES } from '@/lib/alerting/notifications/reasons';
-import { type SpanScope, spanFilter } from '@/lib/analysis/availability/ledger';
+import { type SpanScope, spanFilter } from '@/lib/analysis/availability/snapshot';
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { paging, range, resolveRange } from '@/lib/core/api/queries';
 import { FOR_EVER, iso, type Range } from '@/lib/core/time';

@@ -1,8 +1,8 @@
 import type { Definition } from '@/lib/agents/group-rules/definition';
 import { rateOf } from '@/lib/analysis/recovery/rate';
-import { type Ledger, poolOf, type SpanScope } from './ledger';
 import { sumPool } from './pool-time';
 import type { AvailabilityFigures } from './replies';
+import { poolOf, type SpanScope, type SpanSnapshot } from './snapshot';
 import { noSums, type Sums, sumSpans } from './sum-spans';
 
 /** `group` is the one that was asked for by name. */
@@ -18,8 +18,8 @@ export function figuresOf(sums: Sums, group?: Definition): AvailabilityFigures {
 }
 
 /** The sums of each slot: a pool's own time if the scope names one, and else its agents'. */
-export async function sumScope(ledger: Ledger, scope: SpanScope, edges: readonly number[]): Promise<Sums[]> {
-  const pool = poolOf(ledger.groups, scope);
-  if (pool) return sumPool(ledger, pool, edges);
-  return (await sumSpans(ledger, { scope, edges })).get('') ?? edges.slice(1).map(noSums);
+export async function sumScope(snapshot: SpanSnapshot, scope: SpanScope, edges: readonly number[]): Promise<Sums[]> {
+  const pool = poolOf(snapshot.groups, scope);
+  if (pool) return sumPool(snapshot, pool, edges);
+  return (await sumSpans(snapshot, { scope, edges })).get('') ?? edges.slice(1).map(noSums);
 }

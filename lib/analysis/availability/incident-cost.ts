@@ -5,7 +5,7 @@ import { sum } from '@/lib/core/collections';
 import { DAY, type Range } from '@/lib/core/time';
 import { figuresOf, sumScope } from './figures';
 import { incidentParts } from './incident-time';
-import { poolOf, type SpanScope, withLedger } from './ledger';
+import { poolOf, type SpanScope, withSnapshot } from './snapshot';
 import { addUp } from './sum-spans';
 
 const BUDGET_PERIOD = 30 * DAY;
@@ -29,28 +29,28 @@ export function readIncidentCost(
 ): Promise<IncidentCost> {
   const to = resolved_at === null ? now : Date.parse(resolved_at);
   const period = { from: to - BUDGET_PERIOD, to };
-  return withLedger(db, env, {}, now, async (ledger) => {
+  return withSnapshot(db, env, {}, now, async (snapshot) => {
     const lostIn = async (scope: SpanScope, range: Range): Promise<z.infer<typeof groupRow>[]> =>
       rows(
-        ledger.db,
+        snapshot.db,
         groupRow,
-        sql`select group_id, sum(ms) as down_ms from ${await incidentParts(ledger, scope, range, id)} p group by 1`,
+        sql`select group_id, sum(ms) as down_ms from ${await incidentParts(snapshot, scope, range, id)} p group by 1`,
       );
     const lost = await lostIn({}, { from: 0, to });
     const named = await rows(
-      ledger.db,
+      snapshot.db,
       z.object({ group_name: z.string().nullable() }),
       sql`select distinct group_name from members where incident = ${id} and agent is null`,
     );
     const budgets: IncidentCost['budgets'] = [];
-    for (const { id, name, definition } of ledger.groups) {
+    for (const { id, name, definition } of snapshot.groups) {
       const [scope, { target }] = [{ group: name }, definition];
-      const isHit = poolOf(ledger.groups, scope)
+      const isHit = poolOf(snapshot.groups, scope)
         ? named.some(({ group_name }) => group_name === name)
         : lost.some(({ group_id }) => group_id === id);
       if (target === null || !isHit) continue;
       const down_ms = sum(await lostIn(scope, period), (row) => row.down_ms);
-      const { expected_ms } = figuresOf(addUp(await sumScope(ledger, scope, [period.from, to])));
+      const { expected_ms } = figuresOf(addUp(await sumScope(snapshot, scope, [period.from, to])));
       if (down_ms > 0)
         budgets.push({ group: name, target, down_ms, share: down_ms / (expected_ms * (1 - target / 100)) });
     }
@@ -58,7 +58,7 @@ export function readIncidentCost(
       down_ms: sum(lost, (row) => row.down_ms),
       period,
       budgets: budgets.sort((a, b) => b.share - a.share),
-      catching_up: ledger.catchingUp,
+      catching_up: snapshot.catchingUp,
     };
   });
 }

@@ -5,17 +5,17 @@ import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { observedClock } from '@/lib/agents/liveness/observed';
 import { MINUTE, type Range } from '@/lib/core/time';
 import { IS_DOWN } from './down-time';
-import { agentsIn, inScope, type Ledger, poolOf, type SpanScope, withinHistory } from './ledger';
 import { observedInBoth, readPoolTime } from './pool-time';
 import { RANKED } from './rankings';
 import { tableOf } from './recount';
+import { agentsIn, inScope, poolOf, type SpanScope, type SpanSnapshot, withinHistory } from './snapshot';
 import { SHORT } from './vocabulary';
 
 /** Pools are judged only now and then, so one was short a little before its incident says. */
 const POOL_LEAD = MINUTE;
 
 /** `observedClock`, of a column. */
-function onClock({ observed }: Ledger, time: SQL): SQL {
+function onClock({ observed }: SpanSnapshot, time: SQL): SQL {
   const gaps = [{ from: 0, to: 0 }, ...observed.gaps];
   let lost = -observedClock(observed, 0);
   const lostBy = gaps.map(({ from, to }) => {
@@ -33,34 +33,34 @@ function onClock({ observed }: Ledger, time: SQL): SQL {
  * When each member was in its incident, within a range. Time that one spent in two incidents at once goes to the one
  * that it was in first. Each begins `lead` early.
  */
-function memberTimes(ledger: Ledger, range: Range, condition: SQL, lead = 0): SQL {
-  const [from, to] = [range.from, range.to].map((time) => sql`${withinHistory(ledger, time)}::bigint`);
+function memberTimes(snapshot: SpanSnapshot, range: Range, condition: SQL, lead = 0): SQL {
+  const [from, to] = [range.from, range.to].map((time) => sql`${withinHistory(snapshot, time)}::bigint`);
   return sql`(select * from (
     select incident, agent, least(left_at, ${to}) as until,
       greatest(down_at - ${lead}::int, ${from}, max(coalesce(left_at, ${to})) over (
         partition by agent order by down_at, incident rows between unbounded preceding and 1 preceding)) as since
     from members
     where incident = any(array(select id from incidents
-        where env = ${ledger.env} and kind = 'agents' and coalesce(resolved_at, ${to}) > ${from}))
+        where env = ${snapshot.env} and kind = 'agents' and coalesce(resolved_at, ${to}) > ${from}))
       and down_at - ${lead}::int < ${to} and coalesce(left_at, ${to}) > ${from} and ${condition}) m where since < until)`;
 }
 
 /** For a member's time `m` and a span `s`. */
-const lengthOf = (ledger: Ledger): SQL =>
-  sql`least(observed_to, ${onClock(ledger, sql`until`)}) - greatest(observed_from, ${onClock(ledger, sql`since`)})`;
+const lengthOf = (snapshot: SpanSnapshot): SQL =>
+  sql`least(observed_to, ${onClock(snapshot, sql`until`)}) - greatest(observed_from, ${onClock(snapshot, sql`since`)})`;
 
-async function poolParts(ledger: Ledger, pool: StoredGroup, range: Range): Promise<SQL> {
-  const { short } = await readPoolTime(ledger, pool, range);
+async function poolParts(snapshot: SpanSnapshot, pool: StoredGroup, range: Range): Promise<SQL> {
+  const { short } = await readPoolTime(snapshot, pool, range);
   const held = await rows(
-    ledger.db,
+    snapshot.db,
     z.object({ incident: z.number(), from: z.number(), to: z.number() }),
     sql`select incident, since as "from", until as "to"
-        from ${memberTimes(ledger, range, sql`agent is null and cause = ${SHORT} and subject = ${pool.name}`, POOL_LEAD)} m`,
+        from ${memberTimes(snapshot, range, sql`agent is null and cause = ${SHORT} and subject = ${pool.name}`, POOL_LEAD)} m`,
   );
   const parts = held.flatMap(({ incident, ...time }) =>
     short
       .filter(({ from, to }) => from < time.to && to > time.from)
-      .map((span) => ({ incident, started_at: span.from, ms: observedInBoth(ledger, span, time) })),
+      .map((span) => ({ incident, started_at: span.from, ms: observedInBoth(snapshot, span, time) })),
   );
   return sql`(select * from ${unnest('part', parts, {
     incident: ['int', ({ incident }) => incident],
@@ -75,21 +75,26 @@ async function poolParts(ledger: Ledger, pool: StoredGroup, range: Range): Promi
  * The parts of spans of down time that lie in an incident, as a table with `incident`, `agent`, `group_id`,
  * `started_at` and `ms`. It reads the members of the range's incidents and their spans of that time, and no others.
  */
-export async function incidentParts(ledger: Ledger, scope: SpanScope, range: Range, incident?: number): Promise<SQL> {
+export async function incidentParts(
+  snapshot: SpanSnapshot,
+  scope: SpanScope,
+  range: Range,
+  incident?: number,
+): Promise<SQL> {
   const isAsked = incident === undefined ? undefined : sql`incident = ${incident}`;
-  const pool = poolOf(ledger.groups, scope);
-  if (pool) return sql`(select * from ${await poolParts(ledger, pool, range)} p where ${all(isAsked)})`;
+  const pool = poolOf(snapshot.groups, scope);
+  if (pool) return sql`(select * from ${await poolParts(snapshot, pool, range)} p where ${all(isAsked)})`;
 
-  const { env, changes } = ledger;
+  const { env, changes } = snapshot;
   const isWanted = all(
     sql`agent in (select id from agents where env = ${env} and ${agentsIn(env, scope)})`,
     isAsked && sql`agent in (select agent from members where ${isAsked})`,
   );
   const [added, gone] = [1, -1].map((sign) => tableOf(changes.filter((change) => change.sign === sign)));
-  const columns = sql`incident, m.agent, group_id, started_at, ${lengthOf(ledger)} as ms`;
-  const counts = all(inScope(ledger, scope), IS_DOWN, sql`ended_at > since and started_at < until`);
+  const columns = sql`incident, m.agent, group_id, started_at, ${lengthOf(snapshot)} as ms`;
+  const counts = all(inScope(snapshot, scope), IS_DOWN, sql`ended_at > since and started_at < until`);
   // An agent's spans do not overlap, so none before the last that began by `since` reaches it.
-  return sql`(with m as (select * from ${memberTimes(ledger, range, isWanted)} m where ${all(isAsked)})
+  return sql`(with m as (select * from ${memberTimes(snapshot, range, isWanted)} m where ${all(isAsked)})
     select * from (
       select ${columns} from m, lateral (
         select * from spans where agent = m.agent and started_at < until and started_at >= coalesce(
@@ -103,16 +108,16 @@ const rankedRow = z.object({ id: z.number(), title: z.string(), down_ms: z.numbe
 
 /** The incidents that hold the most down time, and how much all incidents hold. */
 export async function rankIncidents(
-  ledger: Ledger,
+  snapshot: SpanSnapshot,
   scope: SpanScope,
   range: Range,
 ): Promise<{ top: z.infer<typeof rankedRow>[]; down_ms: number }> {
   const top = await rows(
-    ledger.db,
+    snapshot.db,
     rankedRow,
     sql`select id, coalesce(title, 'Incident ' || id) as title, down_ms, in_all from (
           select incident, sum(ms) as down_ms, sum(sum(ms)) over () as in_all
-          from ${await incidentParts(ledger, scope, range)} p group by 1 order by 2 desc, 1 limit ${RANKED}) top
+          from ${await incidentParts(snapshot, scope, range)} p group by 1 order by 2 desc, 1 limit ${RANKED}) top
         join incidents on id = incident order by down_ms desc, id`,
   );
   return { top, down_ms: top[0]?.in_all ?? 0 };

@@ -5,7 +5,7 @@ import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { observedClock } from '@/lib/agents/liveness/observed';
 import { chunks, groupBy, sum } from '@/lib/core/collections';
 import type { Range } from '@/lib/core/time';
-import { type Ledger, spansWhere, withinHistory } from './ledger';
+import { type SpanSnapshot, spansWhere, withinHistory } from './snapshot';
 import { noSums, type Sums } from './sum-spans';
 
 /** The part of a range since a pool's first signal, and the spans of that in which too few members were online. */
@@ -26,21 +26,21 @@ const changeRow = z.object({ pool: z.number(), from: z.number(), to: z.number(),
 
 /** By the id of each pool that has lived in the range. */
 async function readPoolTimes(
-  ledger: Ledger,
+  snapshot: SpanSnapshot,
   pools: readonly StoredGroup[],
   range: Range,
 ): Promise<Map<number, PoolTime>> {
-  const [from, to] = [withinHistory(ledger, range.from), withinHistory(ledger, range.to)];
+  const [from, to] = [withinHistory(snapshot, range.from), withinHistory(snapshot, range.to)];
   const ids = array(
     pools.map(({ id }) => id),
     'int',
   );
   const online = spansWhere(
-    ledger,
+    snapshot,
     sql`group_id = any(${ids}) and group_id <> 0 and kind in ('online', 'unknown') and ended_at > ${from} and started_at < ${to}`,
   );
   const changes = await rows(
-    ledger.db,
+    snapshot.db,
     changeRow,
     sql`with lives as materialized (
           select pool, needed, greatest(first_at, ${from}::bigint) as began from ${unnest('p', pools, POOL)}
@@ -70,33 +70,33 @@ async function readPoolTimes(
 
 const NO_LIFE: PoolTime = { life: { from: 0, to: 0 }, short: [] };
 
-export const readPoolTime = async (ledger: Ledger, pool: StoredGroup, range: Range): Promise<PoolTime> =>
-  (await readPoolTimes(ledger, [pool], range)).get(pool.id) ?? NO_LIFE;
+export const readPoolTime = async (snapshot: SpanSnapshot, pool: StoredGroup, range: Range): Promise<PoolTime> =>
+  (await readPoolTimes(snapshot, [pool], range)).get(pool.id) ?? NO_LIFE;
 
 /** The observed time that two ranges share. */
-export function observedInBoth({ observed }: Ledger, a: Range, b: Range): number {
+export function observedInBoth({ observed }: SpanSnapshot, a: Range, b: Range): number {
   const [from, to] = [Math.max(a.from, b.from), Math.min(a.to, b.to)];
   return from < to ? observedClock(observed, to) - observedClock(observed, from) : 0;
 }
 
 /** Each pool's own time in each slot, by id. How many are online at once cannot be added up, so this reads spans. */
 export async function sumPools(
-  ledger: Ledger,
+  snapshot: SpanSnapshot,
   pools: readonly StoredGroup[],
   edges: readonly number[],
 ): Promise<Map<number, Sums[]>> {
   const range = { from: edges[0] ?? 0, to: edges.at(-1) ?? 0 };
   const times = new Map<number, PoolTime>();
   for (const some of chunks(pools, POOLS_A_STATEMENT))
-    for (const [id, time] of await readPoolTimes(ledger, some, range)) times.set(id, time);
+    for (const [id, time] of await readPoolTimes(snapshot, some, range)) times.set(id, time);
   const sumSlots = ({ life, short }: PoolTime): Sums[] =>
     edges.slice(1).map((to, index) => {
       const slot = { from: edges[index] ?? to, to };
-      const down = sum(short, (span) => observedInBoth(ledger, span, slot));
-      return { ...noSums(), expected: observedInBoth(ledger, life, slot), down };
+      const down = sum(short, (span) => observedInBoth(snapshot, span, slot));
+      return { ...noSums(), expected: observedInBoth(snapshot, life, slot), down };
     });
   return new Map(pools.map(({ id }) => [id, sumSlots(times.get(id) ?? NO_LIFE)]));
 }
 
-export const sumPool = async (ledger: Ledger, pool: StoredGroup, edges: readonly number[]): Promise<Sums[]> =>
-  (await sumPools(ledger, [pool], edges)).get(pool.id) ?? [];
+export const sumPool = async (snapshot: SpanSnapshot, pool: StoredGroup, edges: readonly number[]): Promise<Sums[]> =>
+  (await sumPools(snapshot, [pool], edges)).get(pool.id) ?? [];

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { array, rows } from '@/db/sql';
 import { FOR_EVER, type Range } from '@/lib/core/time';
 import { downSpans, IS_DOWN } from './down-time';
-import { agentsIn, type Ledger, type SpanScope } from './ledger';
+import { agentsIn, type SpanScope, type SpanSnapshot } from './snapshot';
 import { sumSpans } from './sum-spans';
 
 export const RANKED = 10;
@@ -11,12 +11,12 @@ const CANDIDATES = 200;
 
 /** The causes or releases with the most down time. The name is empty for no release. */
 export async function rankBy(
-  ledger: Ledger,
+  snapshot: SpanSnapshot,
   scope: SpanScope,
   { from, to }: Range,
   by: 'cause' | 'release',
 ): Promise<{ name: string; down_ms: number }[]> {
-  const sums = await sumSpans(ledger, { scope, edges: [from, to], by });
+  const sums = await sumSpans(snapshot, { scope, edges: [from, to], by });
   return [...sums]
     .map(([name, [slot]]) => ({ name, down_ms: slot?.down ?? 0 }))
     .filter(({ down_ms }) => down_ms > 0)
@@ -32,14 +32,14 @@ type RankedAgent = z.infer<typeof agentRow>;
  * The agents with the most down time. Rollups by agent would be as many as the spans. But none has more in a range than
  * in all its history, so for a long range it is mostly enough to look at those that lead there.
  */
-export async function rankAgents(ledger: Ledger, scope: SpanScope, range: Range): Promise<RankedAgent[]> {
-  const { db, env, changes } = ledger;
+export async function rankAgents(snapshot: SpanSnapshot, scope: SpanScope, range: Range): Promise<RankedAgent[]> {
+  const { db, env, changes } = snapshot;
   const among = (condition?: SQL): Promise<RankedAgent[]> =>
     rows(
       db,
       agentRow,
       sql`select id, workspace_id, agent_id, ms as down_ms from (
-            select agent, sum(down_ms) as ms from ${downSpans(ledger, scope, range, condition)} s
+            select agent, sum(down_ms) as ms from ${downSpans(snapshot, scope, range, condition)} s
             group by 1 order by 2 desc, 1 limit ${RANKED}) top
           join agents on id = agent order by ms desc, id`,
     );

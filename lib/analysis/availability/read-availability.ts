@@ -5,8 +5,8 @@ import { bucketsOf } from '@/lib/analysis/recovery/buckets';
 import { bucketing, range, resolveRange } from '@/lib/core/api/queries';
 import { iso } from '@/lib/core/time';
 import { figuresOf, sumScope } from './figures';
-import { groupOf, spanFilter, withLedger } from './ledger';
 import type { Availability } from './replies';
+import { groupOf, spanFilter, withSnapshot } from './snapshot';
 import { addUp, noSums } from './sum-spans';
 
 export const availabilityQuery = z.object({ ...range, ...bucketing, ...spanFilter });
@@ -19,13 +19,13 @@ export function readAvailability(
 ): Promise<Availability> {
   const { from, to } = resolveRange(query, now);
   const { bucket, starts, edges } = bucketsOf({ from, to }, query.bucket, query.tz);
-  return withLedger(db, env, query, now, async (ledger) => {
-    const sums = await sumScope(ledger, query, edges);
-    const group = groupOf(ledger.groups, query)?.definition;
+  return withSnapshot(db, env, query, now, async (snapshot) => {
+    const sums = await sumScope(snapshot, query, edges);
+    const group = groupOf(snapshot.groups, query)?.definition;
     return {
-      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: ledger.catchingUp, bucket, tz: query.tz },
+      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: snapshot.catchingUp, bucket, tz: query.tz },
       totals: figuresOf(addUp(sums), group),
-      unobserved: spansWithin(ledger.observed.gaps, { from, to }),
+      unobserved: spansWithin(snapshot.observed.gaps, { from, to }),
       buckets: starts.map((start, slot) => ({ start: iso(start), ...figuresOf(sums[slot] ?? noSums(), group) })),
     };
   });

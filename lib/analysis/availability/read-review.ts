@@ -8,12 +8,12 @@ import { sum } from '@/lib/core/collections';
 import { DAY, iso, type Range } from '@/lib/core/time';
 import { figuresOf } from './figures';
 import { rankIncidents } from './incident-time';
-import { groupOf, type Ledger, poolOf, type SpanScope, spanFilter, withLedger } from './ledger';
 import { periodBefore } from './period-before';
 import { sumPool } from './pool-time';
 import { rankAgents, rankBy } from './rankings';
 import { type DowntimeFilter, downtimeFilter, type RankedRow, type Review } from './replies';
 import { addSlots, readRows } from './review-rows';
+import { groupOf, poolOf, type SpanScope, type SpanSnapshot, spanFilter, withSnapshot } from './snapshot';
 import { addUp, noSums, sumSpans } from './sum-spans';
 import { type Ranking, ROW_KINDS, SHORT } from './vocabulary';
 
@@ -36,30 +36,35 @@ export const reviewQuery = z.object({
 
 type Spent = { name: string | null; down_ms: number; filter: Partial<DowntimeFilter> };
 
-async function spentByIncident(ledger: Ledger, scope: SpanScope, range: Range, inAll: number): Promise<Spent[]> {
-  const { top, down_ms } = await rankIncidents(ledger, scope, range);
+async function spentByIncident(
+  snapshot: SpanSnapshot,
+  scope: SpanScope,
+  range: Range,
+  inAll: number,
+): Promise<Spent[]> {
+  const { top, down_ms } = await rankIncidents(snapshot, scope, range);
   const named = top.map(({ id, title, down_ms }) => ({ name: title, down_ms, filter: { incident: id } }));
   return inAll > down_ms ? [...named, { name: null, down_ms: inAll - down_ms, filter: { no_incident: true } }] : named;
 }
 
 /** The first of each ranking. */
 async function readSpent(
-  ledger: Ledger,
+  snapshot: SpanSnapshot,
   scope: SpanScope,
   range: Range,
   down_ms: number,
 ): Promise<Record<Ranking, Spent[]>> {
   if (down_ms === 0) return { cause: [], incident: [], release: [], agent: [] };
-  const incident = await spentByIncident(ledger, scope, range, down_ms);
-  if (poolOf(ledger.groups, scope))
+  const incident = await spentByIncident(snapshot, scope, range, down_ms);
+  if (poolOf(snapshot.groups, scope))
     return { cause: [{ name: SHORT, down_ms, filter: { cause: SHORT } }], incident, release: [], agent: [] };
   return {
-    cause: (await rankBy(ledger, scope, range, 'cause')).map((row) => ({ ...row, filter: { cause: row.name } })),
+    cause: (await rankBy(snapshot, scope, range, 'cause')).map((row) => ({ ...row, filter: { cause: row.name } })),
     incident,
-    release: (await rankBy(ledger, scope, range, 'release')).map(({ name, down_ms }) =>
+    release: (await rankBy(snapshot, scope, range, 'release')).map(({ name, down_ms }) =>
       name ? { name, down_ms, filter: { release: name } } : { name: null, down_ms, filter: { no_release: true } },
     ),
-    agent: (await rankAgents(ledger, scope, range)).map(({ workspace_id, agent_id, down_ms }) => ({
+    agent: (await rankAgents(snapshot, scope, range)).map(({ workspace_id, agent_id, down_ms }) => ({
       ...{ name: agent_id, down_ms, filter: { workspace_id, agent_id } },
     })),
   };
@@ -81,26 +86,26 @@ export function reviewAvailability(
   const edges = [before.from, ...days.edges];
   const filter = downtimeFilter.parse({ ...query, from: iso(from), to: iso(to) });
 
-  return withLedger(db, env, query, now, async (ledger) => {
-    const pool = poolOf(ledger.groups, query);
-    const byGroup = await sumSpans(ledger, { scope: query, edges, by: 'group_id' });
+  return withSnapshot(db, env, query, now, async (snapshot) => {
+    const pool = poolOf(snapshot.groups, query);
+    const byGroup = await sumSpans(snapshot, { scope: query, edges, by: 'group_id' });
     const [previous = noSums(), ...sums] = pool
-      ? await sumPool(ledger, pool, edges)
+      ? await sumPool(snapshot, pool, edges)
       : addSlots([...byGroup.values()], edges);
-    const group = groupOf(ledger.groups, query)?.definition;
+    const group = groupOf(snapshot.groups, query)?.definition;
     const totals = figuresOf(addUp(sums), group);
-    const { rows, total, targets } = await readRows(ledger, { scope: query, edges, by, limit }, byGroup);
-    const spent = await readSpent(ledger, query, { from, to }, totals.down_ms);
+    const { rows, total, targets } = await readRows(snapshot, { scope: query, edges, by, limit }, byGroup);
+    const spent = await readSpent(snapshot, query, { from, to }, totals.down_ms);
     const ranking = (rest_of: Ranking): RankedRow[] => {
       const named = spent[rest_of].map((row) => ({ ...row, rest: false, filter: { ...filter, ...row.filter } }));
       const down_ms = totals.down_ms - sum(named, (row) => row.down_ms);
       return down_ms > 0 ? [...named, { name: null, down_ms, rest: true, filter: { ...filter, rest_of } }] : named;
     };
     return {
-      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: ledger.catchingUp, tz, totals, filter },
+      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: snapshot.catchingUp, tz, totals, filter },
       previous: { from: iso(before.from), to: iso(before.to), ...figuresOf(previous, group) },
       targets,
-      unobserved: spansWithin(ledger.observed.gaps, { from, to }),
+      unobserved: spansWithin(snapshot.observed.gaps, { from, to }),
       days: days.starts.map((start, slot) => ({ start: iso(start), ...figuresOf(sums[slot] ?? noSums(), group) })),
       by: pool ? 'group' : by,
       rows: rows.map((row) => ({ ...row, filter: { ...filter, ...row.filter } })),

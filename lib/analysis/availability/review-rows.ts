@@ -3,9 +3,9 @@ import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
 import { groupBy } from '@/lib/core/collections';
 import { askedService } from '@/lib/events/service';
 import { figuresOf } from './figures';
-import { groupOf, groupsIn, type Ledger, poolOf, type SpanScope } from './ledger';
 import { sumPools } from './pool-time';
 import type { Review, ReviewRow } from './replies';
+import { groupOf, groupsIn, poolOf, type SpanScope, type SpanSnapshot } from './snapshot';
 import { addUp, noSums, type Sums, sumSpans } from './sum-spans';
 import type { RowKind } from './vocabulary';
 import { meetsTarget } from './wording';
@@ -44,22 +44,26 @@ function worstFirst(parts: readonly Part[]): Part[] {
     .map(({ part }) => part);
 }
 
-async function groupParts(ledger: Ledger, { scope, edges }: RowQuery, byGroup: Map<string, Sums[]>): Promise<Part[]> {
+async function groupParts(
+  snapshot: SpanSnapshot,
+  { scope, edges }: RowQuery,
+  byGroup: Map<string, Sums[]>,
+): Promise<Part[]> {
   const isNarrowed = (scope.workspace_id ?? scope.agent_id ?? askedService(scope)) !== undefined;
-  const shown = groupsIn(ledger.groups, scope)
+  const shown = groupsIn(snapshot.groups, scope)
     .map((group) => {
       const sums = byGroup.get(String(group.id)) ?? addSlots([], edges);
       return { name: group.name, filter: { group: group.name }, group, sums };
     })
     .filter((part) => !(isNarrowed && isEmpty(part)));
-  const pools = shown.flatMap(({ filter }) => poolOf(ledger.groups, { ...scope, ...filter }) ?? []);
-  const ownTime = await sumPools(ledger, pools, edges);
+  const pools = shown.flatMap(({ filter }) => poolOf(snapshot.groups, { ...scope, ...filter }) ?? []);
+  const ownTime = await sumPools(snapshot, pools, edges);
   const parts = shown.map((part): Part => ({ ...part, sums: ownTime.get(part.group.id) ?? part.sums }));
   const ungrouped = { name: null, filter: { no_group: true }, sums: byGroup.get('0') ?? [] };
   return isEmpty(ungrouped) ? parts : [...parts, ungrouped];
 }
 
-function ownerParts({ groups }: Ledger, { edges }: RowQuery, byGroup: Map<string, Sums[]>): Part[] {
+function ownerParts({ groups }: SpanSnapshot, { edges }: RowQuery, byGroup: Map<string, Sums[]>): Part[] {
   const owners = new Map(groups.map(({ id, definition }) => [String(id), definition.owner]));
   return [...groupBy(byGroup, ([id]) => owners.get(id) ?? null)]
     .map(([name, owned]) => ({
@@ -74,13 +78,13 @@ function ownerParts({ groups }: Ledger, { edges }: RowQuery, byGroup: Map<string
 }
 
 /** Only those within the limit get their days. */
-async function workspaceParts(ledger: Ledger, { scope, edges, limit }: RowQuery): Promise<Part[]> {
+async function workspaceParts(snapshot: SpanSnapshot, { scope, edges, limit }: RowQuery): Promise<Part[]> {
   const by = 'workspace_id';
-  const periods = await sumSpans(ledger, { scope, edges: [...edges.slice(0, 2), edges.at(-1) ?? 0], by });
+  const periods = await sumSpans(snapshot, { scope, edges: [...edges.slice(0, 2), edges.at(-1) ?? 0], by });
   const all = [...periods].map(([name, sums]) => ({ name, filter: { workspace_id: name }, sums }));
   const parts = worstFirst(all.filter((part) => !isEmpty(part)));
   const workspaces = parts.slice(0, limit).flatMap(({ name }) => name ?? []);
-  const days = await sumSpans(ledger, { scope, edges, by, workspaces });
+  const days = await sumSpans(snapshot, { scope, edges, by, workspaces });
   return parts.map((part) => ({ ...part, sums: days.get(part.name ?? '') ?? part.sums }));
 }
 
@@ -98,21 +102,21 @@ function judgeTargets(parts: readonly Part[]): Review['targets'] {
 
 /** `byGroup` has the sums of each group id, for the query's edges. */
 export async function readRows(
-  ledger: Ledger,
+  snapshot: SpanSnapshot,
   query: RowQuery,
   byGroup: Map<string, Sums[]>,
 ): Promise<{ rows: (Omit<ReviewRow, 'filter'> & Pick<Part, 'filter'>)[]; total: number; targets: Review['targets'] }> {
   const { by, scope, limit } = query;
-  const groups = worstFirst(await groupParts(ledger, query, byGroup));
+  const groups = worstFirst(await groupParts(snapshot, query, byGroup));
   // A pool's own time cannot be parted, so it is one row whatever is asked for.
   const parts =
-    by === 'group' || poolOf(ledger.groups, scope)
+    by === 'group' || poolOf(snapshot.groups, scope)
       ? groups
       : by === 'owner'
-        ? worstFirst(ownerParts(ledger, query, byGroup))
-        : await workspaceParts(ledger, query);
+        ? worstFirst(ownerParts(snapshot, query, byGroup))
+        : await workspaceParts(snapshot, query);
   const rows = parts.slice(0, limit).map(({ name, filter, group, sums: [before = noSums(), ...days] }) => {
-    const definition = (group ?? groupOf(ledger.groups, scope))?.definition;
+    const definition = (group ?? groupOf(snapshot.groups, scope))?.definition;
     return {
       ...{
         name,

@@ -5,7 +5,7 @@ import { observedClock } from '@/lib/agents/liveness/observed';
 import { ALL_WORKSPACES, coverSlots, type Piece, QUARTER } from '@/lib/analysis/rollups/resolutions';
 import { groupBy } from '@/lib/core/collections';
 import { ceilTo, floorTo } from '@/lib/core/time';
-import { inGroupsAndService, inScope, type Ledger, type SpanScope, withinHistory } from './ledger';
+import { inGroupsAndService, inScope, type SpanScope, type SpanSnapshot, withinHistory } from './snapshot';
 import { HAS_END, RESOLUTIONS, stepsOf } from './span-rollups';
 import { DOWN_KINDS, SPAN_KINDS } from './vocabulary';
 
@@ -53,7 +53,12 @@ const stepRow = z.object({
 });
 
 /** The starts and ends before `end`: from rollups where they fit, and from spans at the edges. */
-function stepsBefore(ledger: Ledger, { scope, by, workspaces }: SumQuery, edges: readonly number[], apart: SQL): SQL {
+function stepsBefore(
+  snapshot: SpanSnapshot,
+  { scope, by, workspaces }: SumQuery,
+  edges: readonly number[],
+  apart: SQL,
+): SQL {
   const [lastStart = 0, end = 0] = edges.slice(-2);
   // Most ranges end now, and then little follows: it is quicker to count the last quarter whole and take that off.
   const beyond = scope.agent_id === undefined && floorTo(end, QUARTER) >= lastStart ? ceilTo(end, QUARTER) : end;
@@ -66,20 +71,20 @@ function stepsBefore(ledger: Ledger, { scope, by, workspaces }: SumQuery, edges:
   const [raw, rolled] = [pieces.filter((piece) => !piece.resolution), pieces.filter((piece) => piece.resolution)];
   const places =
     workspaces ?? (scope.workspace_id ? [scope.workspace_id] : by === 'workspace_id' ? undefined : [ALL_WORKSPACES]);
-  const matching = all(inScope(ledger, scope), workspaces && sql`workspace_id = any(${array(workspaces, 'text')})`);
-  const placesOfRollups = places ? sql`unnest(${array(places, 'text')})` : everyWorkspace(ledger.env);
+  const matching = all(inScope(snapshot, scope), workspaces && sql`workspace_id = any(${array(workspaces, 'text')})`);
+  const placesOfRollups = places ? sql`unnest(${array(places, 'text')})` : everyWorkspace(snapshot.env);
   return sql`
     select r.* from ${unnest('piece', rolled, PIECE)}, ${placesOfRollups} as p(place), lateral (
       select start as time, ${apart} as apart, kind, change, times from span_rollups
-      where env = ${ledger.env} and resolution = piece.resolution and workspace_id = place and start >= first and start < beyond
-        and ${inGroupsAndService(ledger, scope)} offset 0) r
+      where env = ${snapshot.env} and resolution = piece.resolution and workspace_id = place and start >= first and start < beyond
+        and ${inGroupsAndService(snapshot, scope)} offset 0) r
     union all select least(time, ${end - 1}), apart, kind, sign * change, sign * times
     from ${unnest('piece', raw, PIECE)}, lateral (values (case when first < ${end} then 1 else -1 end)) v(sign), lateral (
       select started_at, ${apart}, kind, 1, observed_from from spans
       where ${matching} and started_at >= first and started_at < beyond
       union all select ended_at, ${apart}, kind, -1, -observed_to from spans
       where ${matching} and ended_at >= first and ended_at < beyond and ${HAS_END} offset 0) s(time, apart, kind, change, times)
-    union all select time, ${apart}, kind, change, times from ${stepsOf(ledger.changes)} steps where ${matching} and time < ${end}`;
+    union all select time, ${apart}, kind, change, times from ${stepsOf(snapshot.changes)} steps where ${matching} and time < ${end}`;
 }
 
 /** One step through the index for each. */
@@ -91,18 +96,18 @@ function everyWorkspace(env: string): SQL {
 }
 
 /** For each value of `by`, or else for `''`: the exact sums of each slot. */
-export async function sumSpans(ledger: Ledger, query: SumQuery): Promise<Map<string, Sums[]>> {
-  const edges = query.edges.map((edge) => withinHistory(ledger, edge));
-  const clocks = edges.map((edge) => observedClock(ledger.observed, edge));
+export async function sumSpans(snapshot: SpanSnapshot, query: SumQuery): Promise<Map<string, Sums[]>> {
+  const edges = query.edges.map((edge) => withinHistory(snapshot, edge));
+  const clocks = edges.map((edge) => observedClock(snapshot.observed, edge));
   const apart = query.by ? sql`${sql.identifier(query.by)}::text` : sql`''::text`;
   const found = await rows(
-    ledger.db,
+    snapshot.db,
     stepRow,
     sql`select place - 1 as slot, apart as "by", kind, change,
           case when place > 0 then change * (${array(clocks, 'bigint')})[place + 1] - times else 0 end as ms
         from (
           select width_bucket(time, (select ${array(edges, 'bigint')})) as place, apart, kind, sum(change) as change, sum(times) as times
-          from (${stepsBefore(ledger, query, edges, apart)}) steps group by 1, 2, 3) slots`,
+          from (${stepsBefore(snapshot, query, edges, apart)}) steps group by 1, 2, 3) slots`,
   );
   return new Map([...groupBy(found, ({ by }) => by)].map(([by, steps]) => [by, toSums(steps, clocks)]));
 }

@@ -79,7 +79,7 @@ function payments(now: number, random: Random): Life[] {
   missing.exit(0);
   const stalled = until('invoicer', 'stalled', 22 * MINUTE);
   stalled.hungSince = stalled.time;
-  return [failed, missing, stalled, until('ledger', 'healthy', 10 * SECOND)];
+  return [failed, missing, stalled, until('snapshot', 'healthy', 10 * SECOND)];
 }
 
 /** The members of the demo's groups, up to `now`. */

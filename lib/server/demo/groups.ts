@@ -23,7 +23,7 @@ export const GROUPS = {
   payments: {
     match: { workspace_id: 'billing', host: 'payments-*' },
     owner: 'billing',
-    expect: ['exporter', 'invoicer', 'ledger', 'reconciler'],
+    expect: ['exporter', 'invoicer', 'snapshot', 'reconciler'],
     target: 99.9,
   },
 };

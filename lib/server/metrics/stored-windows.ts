@@ -2,7 +2,7 @@ import { eq } from 'drizzle-orm';
 import { metricWindows } from '@/db/schema/metrics';
 import type { Db } from '@/db/sql';
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
-import { withLedger } from '@/lib/analysis/availability/ledger';
+import { withSnapshot } from '@/lib/analysis/availability/snapshot';
 import { floorTo, MINUTE } from '@/lib/core/time';
 import { fingerprint } from '@/lib/events/identity';
 import { sumWindows, WINDOW_SETS, type WindowSet, type WindowSums } from './windows';
@@ -51,11 +51,11 @@ export async function readWindows(
 
 /** Of replicas that do this at once, the first to finish is kept. */
 export async function updateWindows(db: Db, { env, set, asOf = -1 }: StoredWindows, now: number): Promise<void> {
-  const figures = await withLedger(db, env, {}, now, async (ledger) => ({
+  const figures = await withSnapshot(db, env, {}, now, async (snapshot) => ({
     asOf: now,
-    groupsDigest: digestOf(ledger.groups),
-    catchingUp: ledger.catchingUp,
-    sums: JSON.stringify(await sumWindows(ledger, set)),
+    groupsDigest: digestOf(snapshot.groups),
+    catchingUp: snapshot.catchingUp,
+    sums: JSON.stringify(await sumWindows(snapshot, set)),
   }));
   const target = [metricWindows.env, metricWindows.stepMs];
   await db

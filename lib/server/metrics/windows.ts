@@ -1,6 +1,6 @@
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
-import type { Ledger } from '@/lib/analysis/availability/ledger';
 import { sumPools } from '@/lib/analysis/availability/pool-time';
+import type { SpanSnapshot } from '@/lib/analysis/availability/snapshot';
 import { addUp, type Sums, sumSpans } from '@/lib/analysis/availability/sum-spans';
 import { QUARTER } from '@/lib/analysis/rollups/resolutions';
 import { DAY, floorTo, HOUR, MINUTE } from '@/lib/core/time';
@@ -31,14 +31,14 @@ export interface WindowSums {
 
 const isPool = ({ definition }: StoredGroup): boolean => definition.min_online !== null;
 
-export async function sumWindows(ledger: Ledger, { stepMs, lengths }: WindowSet): Promise<WindowSums> {
-  const end = floorTo(ledger.now, stepMs);
+export async function sumWindows(snapshot: SpanSnapshot, { stepMs, lengths }: WindowSet): Promise<WindowSums> {
+  const end = floorTo(snapshot.now, stepMs);
   const starts = Object.values(lengths).map((length) => end - length);
   const edges = [...starts, end];
-  const agents = await sumSpans(ledger, { scope: {}, edges, by: 'group_id' });
-  const pools = await sumPools(ledger, ledger.groups.filter(isPool), edges);
+  const agents = await sumSpans(snapshot, { scope: {}, edges, by: 'group_id' });
+  const pools = await sumPools(snapshot, snapshot.groups.filter(isPool), edges);
   const toWindows = (slots: Sums[] = []): Sums[] => starts.map((_, first) => addUp(slots.slice(first)));
-  const ids = ['0', ...ledger.groups.map(({ id }) => String(id)), ...agents.keys()];
+  const ids = ['0', ...snapshot.groups.map(({ id }) => String(id)), ...agents.keys()];
   return {
     agents: Object.fromEntries(ids.map((id) => [id, toWindows(agents.get(id))])),
     pools: Object.fromEntries([...pools].map(([id, slots]) => [id, toWindows(slots)])),

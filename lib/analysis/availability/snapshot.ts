@@ -23,7 +23,7 @@ export type SpanScope = z.infer<z.ZodObject<typeof spanFilter>>;
 const MOST_RECOUNTED = 5000;
 
 /** The spans of an environment at one moment: those stored, and what the job has yet to change. */
-export interface Ledger {
+export interface SpanSnapshot {
   db: Db;
   env: string;
   now: number;
@@ -39,12 +39,12 @@ export interface Ledger {
 const idRow = z.object({ id: z.number() });
 
 /** Reads from one snapshot, so that all figures agree. They are right for the agents in `scope`, with no help from any job. */
-export function withLedger<Result>(
+export function withSnapshot<Result>(
   db: Db,
   env: string,
   scope: SpanScope,
   now: number,
-  read: (ledger: Ledger) => Promise<Result>,
+  read: (snapshot: SpanSnapshot) => Promise<Result>,
 ): Promise<Result> {
   const open = async (tx: Db): Promise<Result> => {
     const observed = await readObserved(tx, 0, now);
@@ -90,7 +90,7 @@ export function poolOf(groups: readonly StoredGroup[], scope: SpanScope): Stored
 }
 
 /** A condition on spans or their rollups, but for the workspace and the agent. */
-export function inGroupsAndService({ groups }: Ledger, scope: SpanScope): SQL {
+export function inGroupsAndService({ groups }: SpanSnapshot, scope: SpanScope): SQL {
   const isNamed = (scope.group ?? scope.owner) !== undefined;
   const ids = [...groupsIn(groups, scope).map(({ id }) => id), ...(isNamed ? [] : [0])];
   return all(
@@ -100,19 +100,19 @@ export function inGroupsAndService({ groups }: Ledger, scope: SpanScope): SQL {
 }
 
 /** A condition on spans. */
-export function inScope(ledger: Ledger, scope: SpanScope): SQL {
+export function inScope(snapshot: SpanSnapshot, scope: SpanScope): SQL {
   const { workspace_id, agent_id } = scope;
-  const named = sql`select id from agents where env = ${ledger.env} and ${agentsIn(ledger.env, { workspace_id, agent_id })}`;
+  const named = sql`select id from agents where env = ${snapshot.env} and ${agentsIn(snapshot.env, { workspace_id, agent_id })}`;
   return all(
-    sql`env = ${ledger.env}`,
+    sql`env = ${snapshot.env}`,
     equals(sql`workspace_id`, workspace_id),
     agent_id === undefined ? undefined : sql`agent = any(array(${named}))`,
-    inGroupsAndService(ledger, scope),
+    inGroupsAndService(snapshot, scope),
   );
 }
 
 /** The spans that meet a condition, as a table. */
-export function spansWhere({ changes }: Ledger, condition: SQL): SQL {
+export function spansWhere({ changes }: SpanSnapshot, condition: SQL): SQL {
   const [added, gone] = [1, -1].map((sign) => tableOf(changes.filter((change) => change.sign === sign)));
   return sql`(
     select ${SPAN_COLUMNS} from spans where ${condition} and (agent, started_at) not in (select agent, started_at from ${gone})
@@ -120,4 +120,5 @@ export function spansWhere({ changes }: Ledger, condition: SQL): SQL {
 }
 
 /** Where a range's edge counts: within the history that is kept, and not in the future. */
-export const withinHistory = ({ horizon, now }: Ledger, time: number): number => Math.min(Math.max(time, horizon), now);
+export const withinHistory = ({ horizon, now }: SpanSnapshot, time: number): number =>
+  Math.min(Math.max(time, horizon), now);

@@ -38,7 +38,7 @@ CREATE TABLE members (
   down_at bigint NOT NULL,
   joined_at bigint NOT NULL,
   joined_seq bigint DEFAULT 0 NOT NULL,
-  pressing boolean DEFAULT true NOT NULL,
+  firing boolean DEFAULT true NOT NULL,
   back_at bigint,
   replaced boolean DEFAULT false NOT NULL,
   mute integer,
@@ -60,11 +60,11 @@ CREATE TABLE members (
   latest text,
   path text,
   allowed double precision,
-  echo boolean DEFAULT false NOT NULL
+  inhibited boolean DEFAULT false NOT NULL
 ) WITH (fillfactor = 70);--> statement-breakpoint
 -- An agent that still holds an incident open gets the state and the cause that it had when Rollcall last ran, so that
 -- neither is news afterwards. A reason that is no plain code may be private, and becomes `other`.
-INSERT INTO members (incident, env, kind, agent, subject, workspace_id, cause, down_at, joined_at, pressing, back_at,
+INSERT INTO members (incident, env, kind, agent, subject, workspace_id, cause, down_at, joined_at, firing, back_at,
   left_at, left_seq, ending, release, host, labels, first_reason, first_http_status, state, plight, last_cause)
 SELECT m.incident, i.env, 'agents', m.agent, a.agent_id, a.workspace_id,
   coalesce(f.status::text, substring(f.reason FROM '(?i)\m(?:HTTP|status(?: code)?):? ([1-5]\d\d)\M'),
@@ -92,7 +92,7 @@ CROSS JOIN LATERAL (
   SELECT coalesce(m.left_state, CASE WHEN a.lifecycle <> 'active' THEN a.lifecycle
     WHEN a.due_observed < seen.seen_at - seen.unobserved_ms THEN 'silent' WHEN a.due_at < seen.seen_at THEN 'unknown'
     WHEN a.stuck_at <= seen.seen_at THEN 'stuck' WHEN a.stuck_at IS NOT NULL THEN 'reconnecting' ELSE 'online' END) AS state) s;--> statement-breakpoint
-INSERT INTO members (incident, env, kind, subject, workspace_id, cause, group_name, down_at, joined_at, pressing,
+INSERT INTO members (incident, env, kind, subject, workspace_id, cause, group_name, down_at, joined_at, firing,
   left_at, left_seq, ending, title, summary, path)
 SELECT t.incident, t.env, t.kind, t.subject, t.workspace_id,
   CASE t.kind WHEN 'agents' THEN 'short'

@@ -75,7 +75,7 @@ export const members = pgTable(
     joinedAt: int8('joined_at').notNull(),
     joinedSeq: int8('joined_seq').notNull().default(0),
     /** It is in trouble now. One that is back or stopped stays for 2 minutes, from `back_at`. */
-    pressing: boolean('pressing').notNull().default(true),
+    firing: boolean('firing').notNull().default(true),
     backAt: int8('back_at'),
     /** The agent has a later row in this incident, with another cause. Leave this one out when counting agents. */
     replaced: boolean('replaced').notNull().default(false),
@@ -105,7 +105,7 @@ export const members = pgTable(
     /** Its rule's limit when it fired: a share of failures, or a pool's `min_online`. */
     allowed: doublePrecision('allowed'),
     /** A defect that has just paged accounts for it. */
-    echo: boolean('echo').notNull().default(false),
+    inhibited: boolean('inhibited').notNull().default(false),
   },
   (table) => [
     unique('members_key')

@@ -31,7 +31,7 @@ export async function applyMutes({ tx, now, seq }: IncidentLock, condition: SQL)
     limit ${lacks}) lost)`;
   await tx.execute(sql`with judged as materialized (
       select m.ctid as address, m.mute as was, case when m.agent is not null then ${muteOf(agentTarget('a'))}
-        when m.kind = 'agents' and m.cause = ${SHORT} then coalesce(${alert}, case when m.pressing then ${lost} else m.mute end)
+        when m.kind = 'agents' and m.cause = ${SHORT} then coalesce(${alert}, case when m.firing then ${lost} else m.mute end)
         else ${alert} end as mute
       from members m join incidents i on i.id = m.incident and i.resolved_at is null
       left join agents a on a.id = m.agent

@@ -99,7 +99,7 @@ export async function describePart(
     endedAt: ends.length > 0 ? ends.reduce((a, b) => Math.max(a, b)) : undefined,
     reasons: agents,
   });
-  const isShort = memberCounts.some(({ state, pressing }) => !state && pressing);
+  const isShort = memberCounts.some(({ state, firing }) => !state && firing);
   const pools = words && isShort ? `${words.title}. ${words.summary} ` : '';
   return { size, startedAt, title, summary: pools + summary, path: null, workspaceId: null, figures };
 }

@@ -21,7 +21,7 @@ const number = z.number().nullable();
 
 const heldRow = z.object({
   ...{ incident: z.number(), owner: text, cause: z.string(), state: z.enum(STATES), plight: z.enum(PLIGHTS) },
-  ...{ pressing: z.boolean(), back_at: number, last_cause: text, joined_at: z.number() },
+  ...{ firing: z.boolean(), back_at: number, last_cause: text, joined_at: z.number() },
 });
 const agentRow = z.object({
   ...{ agent: z.number(), env: z.string(), workspace_id: z.string(), subject: z.string() },
@@ -50,7 +50,7 @@ async function readAgents({ tx, now }: IncidentLock, ids: number[]): Promise<Age
           case when group_kind = 'scheduled' and state = 'stopped' then ${RECORD} end as runs,
           o.first_reason, o.first_http_status, o.last_reason, o.last_http_status,
           (select json_agg(h) from (
-            select incident, (select owner from incidents where id = incident), cause, state, plight, pressing, back_at, last_cause, joined_at
+            select incident, (select owner from incidents where id = incident), cause, state, plight, firing, back_at, last_cause, joined_at
             from members where agent = agents.id and left_at is null) h) as held
         from ${agents} left join lateral (
           select * from outages where agents.stuck_at is not null and agent = agents.id and started_at = agents.down_since
@@ -65,7 +65,7 @@ function otherRunUntil(record: string | null): number {
   return Math.max(0, ...othersRunning(state).map(({ lastAt }) => lastAt + OVERDUE_INTERVALS * state.intervalMs));
 }
 
-const FIELDS = ['state', 'plight', 'pressing', 'back_at', 'last_cause'] as const;
+const FIELDS = ['state', 'plight', 'firing', 'back_at', 'last_cause'] as const;
 const differs = (a: Standing, b: Standing): boolean => FIELDS.some((field) => a[field] !== b[field]);
 
 type Change = [agent: number, verdict: Verdict];
@@ -73,7 +73,7 @@ const CHANGE: Columns<Change> = {
   agent: ['int', ([agent]) => agent],
   state: ['text', ([, { state }]) => state],
   plight: ['text', ([, { plight }]) => plight],
-  pressing: ['boolean', ([, { pressing }]) => pressing],
+  firing: ['boolean', ([, { firing }]) => firing],
   back_at: ['bigint', ([, { back_at }]) => back_at],
   last_cause: ['text', ([, { last_cause }]) => last_cause],
   ending: ['text', ([, { ending }]) => ending],
@@ -106,7 +106,7 @@ export async function followAgents(lock: IncidentLock): Promise<number> {
     const moves = cause !== undefined && standing !== null && standing.owner !== owner;
     const held = moves ? [] : (found.held ?? []);
     if (standing && (moves || verdict.ending || differs(standing, verdict))) {
-      changes.push([agent, moves ? { ...verdict, ending: 'moved', plight: 'gone', pressing: false } : verdict]);
+      changes.push([agent, moves ? { ...verdict, ending: 'moved', plight: 'gone', firing: false } : verdict]);
       for (const { incident } of found.held ?? []) changed.add(incident);
     }
     if (cause !== undefined && !held.some((one) => isSameCause(one.cause, cause))) {
@@ -121,7 +121,7 @@ export async function followAgents(lock: IncidentLock): Promise<number> {
   }
 
   if (changes.length > 0) {
-    await tx.execute(sql`update members m set state = c.state, plight = c.plight, pressing = c.pressing, back_at = c.back_at,
+    await tx.execute(sql`update members m set state = c.state, plight = c.plight, firing = c.firing, back_at = c.back_at,
         last_cause = c.last_cause, ending = c.ending, left_at = case when c.ending is not null then ${now}::bigint end,
         left_seq = case when c.ending is not null then ${lock.seq}::bigint end
       from ${unnest('c', changes, CHANGE)} where m.agent = c.agent and m.left_at is null`);

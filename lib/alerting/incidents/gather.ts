@@ -30,7 +30,7 @@ export interface Member extends Trouble {
   summary?: string;
   path?: string;
   allowed?: number;
-  echo?: boolean;
+  inhibited?: boolean;
 }
 
 const MEMBER: Columns<Member> = {
@@ -52,12 +52,12 @@ const MEMBER: Columns<Member> = {
   summary: ['text', ({ summary }) => summary],
   path: ['text', ({ path }) => path],
   allowed: ['float8', ({ allowed }) => allowed],
-  echo: ['boolean', ({ echo }) => echo],
+  inhibited: ['boolean', ({ inhibited }) => inhibited],
 };
 
 /** What a row takes anew when its agent or alert comes back to the incident with the same cause. */
 const REJOIN = sql.raw(
-  'joined_seq pressing back_at replaced mute muted_seq unmuted_seq left_at left_seq ending state plight last_cause title summary latest allowed echo'
+  'joined_seq firing back_at replaced mute muted_seq unmuted_seq left_at left_seq ending state plight last_cause title summary latest allowed inhibited'
     .split(' ')
     .map((column) => `${column} = excluded.${column}`)
     .join(', '),

@@ -13,7 +13,7 @@ const NEXT_BEAT = 5 * SECOND;
 export interface Standing {
   state: State;
   plight: Plight;
-  pressing: boolean;
+  firing: boolean;
   back_at: number | null;
   last_cause: string | null;
 }
@@ -116,12 +116,12 @@ export function judgeAgent(facts: AgentFacts, held: Held | null, now: number): V
     ending: undefined,
     cause: facts.may_page && state !== 'away' ? paging : undefined,
     // Rollcall's own downtime neither holds back a page nor starts one.
-    pressing: state === 'unknown' || isRunning ? (held?.pressing ?? false) : down || paging !== undefined,
+    firing: state === 'unknown' || isRunning ? (held?.firing ?? false) : down || paging !== undefined,
     last_cause: nameCause(last) ?? held?.last_cause ?? null,
     checkAt: isRunning ? facts.other_run_until + 1 : isFlagged ? (flags[flag] ?? now) + 1 : Number.POSITIVE_INFINITY,
   };
   if (isRunning && held) return { ...verdict, state: held.state, plight: held.plight, back_at: held.back_at };
-  if (verdict.pressing || (expected && state !== 'online')) return verdict;
+  if (verdict.firing || (expected && state !== 'online')) return verdict;
 
   verdict.back_at = backSince(facts, held, now);
   const [at, ending] = leaving(facts, verdict.back_at, now);

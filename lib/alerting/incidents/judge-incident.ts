@@ -20,9 +20,9 @@ export function judgeIncident(memberCounts: readonly MemberCount[], acknowledged
   if (open.length === 0) return { resolution: resolutionOf(memberCounts), pagesAgain: null, mute: null };
   const mute = open.some(isUnmuted) ? null : (open[0]?.mute ?? null);
   const unmuted = memberCounts.filter(isUnmuted);
-  const pressing = unmuted.filter((counted) => counted.pressing);
-  if (!acknowledged || pressing.length === 0) return { resolution: null, pagesAgain: null, mute };
-  const hasOutlasted = pressing.some(({ unmuted_seq }) => unmuted_seq > acknowledged.seq);
+  const firing = unmuted.filter((counted) => counted.firing);
+  if (!acknowledged || firing.length === 0) return { resolution: null, pagesAgain: null, mute };
+  const hasOutlasted = firing.some(({ unmuted_seq }) => unmuted_seq > acknowledged.seq);
   const hasDoubled = sizeOf(unmuted) >= 2 * acknowledged.size;
   return { resolution: null, pagesAgain: hasOutlasted ? 'unmuted' : hasDoubled ? 'doubled' : null, mute };
 }

@@ -71,11 +71,11 @@ export function decide(
   const inScope = memberCounts.filter((counted) => takes(counted));
   const unmuted = inScope.filter(isUnmuted);
   // One burst of a defect is one page, wherever the defect itself is heard.
-  const pressing = unmuted.filter((counted) => counted.pressing && !(counted.echo && takes(counted, 'defect')));
+  const firing = unmuted.filter((counted) => counted.firing && !(counted.inhibited && takes(counted, 'defect')));
   const causes = causesOf(unmuted).map(({ cause }) => cause);
   const size = sizeOf(unmuted);
-  const gaveUp = sizeOf(pressing.filter(({ plight }) => plight === 'gave_up'));
-  const digest = [sizeOf(pressing), gaveUp, ...(channel.workspaces ? [] : [size])].join(' ');
+  const gaveUp = sizeOf(firing.filter(({ plight }) => plight === 'gave_up'));
+  const digest = [sizeOf(firing), gaveUp, ...(channel.workspaces ? [] : [size])].join(' ');
   // Only what is said while nobody has acknowledged is sure to reach a person.
   const told = [...new Set([...(state?.causes ?? []), ...(acknowledged ? [] : causes)])];
   const message = { part: unmuted, newCauses: [], resolution: null };
@@ -89,7 +89,7 @@ export function decide(
   const wait = (askAt = Number.POSITIVE_INFINITY): { askAt: number } => ({ askAt });
 
   if (!state) {
-    if (pressing.length === 0 || (acknowledged && channel.escalate_after_s !== null)) return wait();
+    if (firing.length === 0 || (acknowledged && channel.escalate_after_s !== null)) return wait();
     const began = earliest(unmuted.filter(isOpen).map(({ joined_at }) => joined_at));
     const dueAt = firstMessageAt(channel, began, incident.openedAt);
     return now >= dueAt ? page('opened') : wait(dueAt);
@@ -103,10 +103,10 @@ export function decide(
     const resolution = ended.length > 0 ? resolutionOf(ended) : 'rule_changed';
     return { ...message, reason: 'resolved', part: ended.length > 0 ? said : [], resolution, state: null };
   }
-  if (!acknowledged && pressing.length > 0) {
+  if (!acknowledged && firing.length > 0) {
     const known = new Set(state.causes);
-    const newCauses = causesOf(pressing).flatMap(({ cause }) => (known.has(cause) ? [] : cause));
-    if (pressing.some(({ unmuted_seq }) => unmuted_seq > state.pagedSeq)) return { ...page('unmuted'), newCauses };
+    const newCauses = causesOf(firing).flatMap(({ cause }) => (known.has(cause) ? [] : cause));
+    if (firing.some(({ unmuted_seq }) => unmuted_seq > state.pagedSeq)) return { ...page('unmuted'), newCauses };
     // A mute since the last page may have taken away more than has joined.
     const hasGrown = size > state.size || unmuted.some(({ joined_seq }) => joined_seq > state.pagedSeq);
     if (round > state.round && hasGrown) return { ...page('doubled'), newCauses };
@@ -114,7 +114,7 @@ export function decide(
   }
   if (channel.mirrorsState && acknowledged && !state.acknowledged)
     return { ...message, reason: 'acknowledged', part: said, state: { ...state, acknowledged } };
-  if (pressing.length === 0) return wait();
+  if (firing.length === 0) return wait();
 
   const remindAt = acknowledged ? Number.POSITIVE_INFINITY : state.pagedAt + REMIND_EVERY;
   const dueAt = Math.max(state.toldAt + UPDATE_EVERY, digest === state.digest ? remindAt : 0);

@@ -32,7 +32,7 @@ const agentFacts = z.object({
   opened_at: z.number().nullable(),
   joined_at: z.number().nullable(),
   left_at: z.number().nullable(),
-  pressing: z.boolean().nullable(),
+  firing: z.boolean().nullable(),
   acknowledged: z.boolean().nullable(),
   /** It was muted from the start, so no message covered it. */
   unheard: z.boolean().nullable(),
@@ -72,7 +72,7 @@ export async function readAgentNotice(
     sql`select seen_may_page as live, labels, release, group_name, ${LAST_SEEN_DOWN} as offline,
           ${hasTrait('pages', SEEN_STATE)} as pages, latest.*, case when incident is null then owner else paged end as owner
         from ${agents} left join lateral (
-          select m.incident, i.opened_at, m.joined_at, m.left_at, m.pressing, i.acknowledged_at is not null as acknowledged,
+          select m.incident, i.opened_at, m.joined_at, m.left_at, m.firing, i.acknowledged_at is not null as acknowledged,
             i.owner as paged, coalesce(m.muted_seq, m.unmuted_seq) is null and m.mute is not null as unheard
           from members m join incidents i on i.id = m.incident
           where m.agent = agents.id and not m.replaced and (m.left_at is null or not ${LAST_SEEN_DOWN})
@@ -113,7 +113,7 @@ export async function readAgentNotice(
   const mute = muteRow ? toMute(muteRow, now) : null;
   const concern = { env, kind: 'agents', owner: agent.owner, workspace_id, muted: false } as const;
   const covering = known.filter((channel) => hears(limitsOf(channel), concern));
-  const willTell = !mute && (agent.incident === null ? agent.live && agent.pages : agent.offline || agent.pressing);
+  const willTell = !mute && (agent.incident === null ? agent.live && agent.pages : agent.offline || agent.firing);
   const channels = covering.flatMap(
     ({ id, name, kind, escalates, due_at, planned, told_at, failed_at }): AgentNotice['channels'] => {
       const channel = { id, name, kind };
@@ -153,7 +153,7 @@ function explain(
   }
   if (mute) return nobody('muted', `${mute.by} muted the agent`);
   if (!covered) return nobody('no_channel', 'no channel covered the agent');
-  if (agent.acknowledged && agent.pressing)
+  if (agent.acknowledged && agent.firing)
     return nobody('no_channel', 'it was acknowledged before it was due to escalate');
   return nobody('healed', 'the outage ended before a notification was due');
 }

@@ -34,7 +34,7 @@ export async function findUnseen(
               and id >= (select max(id) from pages where reason = any(${array(PAGES, 'text')}) and reason <> 'reminder')) as paged,
           exists (select from held, channels c where c.id = ${channel} and c.workspaces is not null
             and held.workspace_id not in (select json_array_elements_text(c.workspaces::json))) as outside,
-          exists (select from held, told where pressing
+          exists (select from held, told where firing
               and (unmuted_seq > paged_seq or cause not in (select json_array_elements_text(causes::json))))
             or exists (select from unmuted group by workspace_id, cause having min(joined_at) > ${at}) as news,
           (select count(*) >= greatest(1, 2 * count(*) filter (where joined_at <= ${at})) from unmuted where not replaced)

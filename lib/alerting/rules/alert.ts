@@ -12,7 +12,7 @@ export const NEWS_FOR = DAY;
 const LATEST = { sent: DAY, imported: 15 * MINUTE };
 
 /** One thing that is wrong. Its words go out in notifications, and so hold nothing private. */
-export interface Alert extends Partial<Pick<Member, 'owner' | 'homes' | 'group_name' | 'allowed' | 'echo'>> {
+export interface Alert extends Partial<Pick<Member, 'owner' | 'homes' | 'group_name' | 'allowed' | 'inhibited'>> {
   env: string;
   cause: string;
   subject: string;

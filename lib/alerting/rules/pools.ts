@@ -67,13 +67,13 @@ export const pools: Watch = {
     });
     const owner = sql`(select owner from incidents where id = t.incident)`;
     return {
-      update: sql`update members t set summary = p.summary, pressing = p.short,
+      update: sql`update members t set summary = p.summary, firing = p.short,
           back_at = case when not p.short then coalesce(back_at, ${now}) end
         from ${levels} where ${IS_OPEN} and (t.env, t.subject) = (p.env, p.name)
-          and (t.summary, t.pressing) <> (p.summary, p.short) returning incident`,
+          and (t.summary, t.firing) <> (p.summary, p.short) returning incident`,
       endings: [
         ['rule_changed', sql`not exists (${ITS_POOL})`],
-        ['moved', sql`t.pressing and exists (${ITS_POOL} and g.owner is distinct from ${owner})`],
+        ['moved', sql`t.firing and exists (${ITS_POOL} and g.owner is distinct from ${owner})`],
         [
           'rule_changed',
           sql`t.back_at <= ${now - RECOVERED_AFTER} and exists (select from ${levels}

@@ -5,7 +5,7 @@ import { figure } from '@/lib/alerting/incidents/wording';
 import { HOUR, MINUTE } from '@/lib/core/time';
 import { type Alert, isOpenAlert, type Look, type Outlook, pathTo, type Watch } from './alert';
 import { countWindow, findFailing } from './count-windows';
-import { findEchoes } from './echoes';
+import { findInhibited } from './inhibition';
 import { type Counts, enoughFor, hasFailed, isPast, type Measure } from './measures';
 
 export const watchRate = (measure: Measure): Watch => ({
@@ -25,7 +25,7 @@ const openRow = subjectRow.extend({
   allowed: z.number().nullable(),
   since: z.number(),
   joined_at: z.number(),
-  echo: z.boolean(),
+  inhibited: z.boolean(),
 });
 const evidenceRow = subjectRow.extend({ allowed: z.number().nullable(), latest: countsRow, recent: countsRow });
 
@@ -70,14 +70,14 @@ async function findPast(look: Look, measure: Measure, env: string): Promise<Aler
   const held = new Set(earlier.filter((counts) => !isProven(counts)).map(({ subject }) => subject));
 
   const fresh = past.filter(({ subject }) => !held.has(subject));
-  const isEcho = await findEchoes(look, measure, fresh);
+  const isInhibited = await findInhibited(look, measure, fresh);
 
   return fresh.map((one) => {
     const { subject: workspace_id, recent, counts } = one;
     const lately = `${measure.describe(recent)} in the last ${rule.short_minutes} min`;
     return {
       ...{ env, subject: workspace_id, workspace_id, since: now, title: measure.title },
-      ...{ cause: measure.kind, allowed: measure.allowed(rule), echo: isEcho(one) },
+      ...{ cause: measure.kind, allowed: measure.allowed(rule), inhibited: isInhibited(one) },
       summary: `When this alert fired, ${measure.describe(counts)} in ${figure(rule.long_minutes)} min, and ${lately}. ${measure.limit(rule)}`,
       path: pathTo('/workspace', { workspace_id }),
     };
@@ -90,7 +90,7 @@ async function follow(look: Look, measure: Measure): Promise<Outlook> {
   const open = await rows(
     db,
     openRow,
-    sql`select env, subject, down_at as since, joined_at, allowed, echo from members t where ${isOpenAlert(measure.kind)}`,
+    sql`select env, subject, down_at as since, joined_at, allowed, inhibited from members t where ${isOpenAlert(measure.kind)}`,
   );
   const allowed = (env: string): number => measure.allowed(rulesOf(env)[measure.kind]);
   const watched = unnest('w', open, {
@@ -123,8 +123,8 @@ async function follow(look: Look, measure: Measure): Promise<Outlook> {
   const loosened = recovered.filter(
     ({ allowed: then, latest, recent }) => then !== null && (isPast(latest, then) || isPast(recent, then)),
   );
-  const echoes = open.filter(({ echo }) => echo);
-  const isEcho = await findEchoes(look, measure, echoes);
+  const inhibitedRates = open.filter(({ inhibited }) => inhibited);
+  const isInhibited = await findInhibited(look, measure, inhibitedRates);
   const news = unnest('n', evidence, {
     ...SUBJECT,
     latest: [
@@ -132,13 +132,13 @@ async function follow(look: Look, measure: Measure): Promise<Outlook> {
       ({ env, recent }) => `Latest ${rulesOf(env)[measure.kind].short_minutes} min: ${measure.describe(recent)}.`,
     ],
   });
-  const isOwn = isAmong(echoes.filter((one) => !isEcho(one)));
+  const isOwn = isAmong(inhibitedRates.filter((one) => !isInhibited(one)));
   return {
     endings: [
       ['rule_changed', isAmong(loosened)],
       ['recovered', isAmong([...recovered, ...cured])],
     ],
-    update: sql`update members t set latest = coalesce(n.latest, t.latest), echo = t.echo and not ${isOwn}
+    update: sql`update members t set latest = coalesce(n.latest, t.latest), inhibited = t.inhibited and not ${isOwn}
       from ${unnest('o', open, SUBJECT)} left join ${news} using (env, subject)
       where ${isOpenAlert(measure.kind)} and (t.env, t.subject) = (o.env, o.subject)
         and (coalesce(n.latest, t.latest) is distinct from t.latest or ${isOwn}) returning incident`,

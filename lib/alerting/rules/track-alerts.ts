@@ -28,7 +28,7 @@ const isEnabled = ({ rulesOf }: Look, env: string, kind: IncidentKind): boolean 
 
 /** Ends the rows of `members t` that meet a condition, and returns their `incident`. */
 export const endMembers = ({ now, seq }: IncidentLock, ending: Ending, condition: SQL): SQL =>
-  sql`update members t set left_at = ${now}, left_seq = ${seq}, ending = ${ending}, pressing = false
+  sql`update members t set left_at = ${now}, left_seq = ${seq}, ending = ${ending}, firing = false
     where ${condition} returning incident`;
 
 /** Finds and follows all trouble that is not one agent's. A watch that fails holds up no other. */

@@ -54,7 +54,7 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
   await tx.insert(members).values(
     trouble.members.map((member) => ({
       ...{ ...member, ...shared, incident: id, joinedAt: Math.max(openedAt, member.downAt) },
-      ...{ pressing: false, leftAt: member.backAt + RECOVERED_AFTER, ending: 'recovered' },
+      ...{ firing: false, leftAt: member.backAt + RECOVERED_AFTER, ending: 'recovered' },
     })),
   );
   const log: Omit<typeof incidentLog.$inferInsert, 'incident'>[] = [

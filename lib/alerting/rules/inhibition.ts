@@ -17,7 +17,7 @@ interface Rate {
 const restRow = z.object({ env: z.string(), subject: z.string(), total: z.number(), failed: z.number() });
 
 /** Tells which workspaces' operations would be within their rule, but for defects that paged at about the same time. */
-export async function findEchoes(
+export async function findInhibited(
   { db, now, rulesOf }: Look,
   measure: Measure,
   rates: readonly Rate[],
@@ -42,6 +42,6 @@ export async function findEchoes(
         where defects is not null`,
   );
   const within = rest.filter((counts) => !isPast(counts, measure.allowed(rulesOf(counts.env).operations)));
-  const echoes = new Set(within.map(({ env, subject }) => `${env} ${subject}`));
-  return ({ env, subject }) => echoes.has(`${env} ${subject}`);
+  const inhibitedRates = new Set(within.map(({ env, subject }) => `${env} ${subject}`));
+  return ({ env, subject }) => inhibitedRates.has(`${env} ${subject}`);
 }

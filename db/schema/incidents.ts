@@ -70,7 +70,7 @@ export const members = pgTable(
     workspaceId: text('workspace_id').notNull(),
     cause: text('cause').notNull(),
     groupName: text('group_name'),
-    /** When its trouble began. It tells one bout of an alert's subject from the next. */
+    /** When its trouble began. It tells one occurrence of an alert's subject from the next. */
     downAt: int8('down_at').notNull(),
     joinedAt: int8('joined_at').notNull(),
     joinedSeq: int8('joined_seq').notNull().default(0),

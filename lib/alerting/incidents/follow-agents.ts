@@ -8,7 +8,7 @@ import { othersRunning } from '@/lib/agents/liveness/instances';
 import { STATES } from '@/lib/agents/liveness/states';
 import { muteChanged } from './apply-mutes';
 import { gather, type Member } from './gather';
-import { isSameCause, judgeAgent, type Standing, type Verdict } from './judge-agent';
+import { isSameCause, judgeAgent, type MemberState, type Verdict } from './judge-agent';
 import type { IncidentLock } from './lock';
 import { markChanged } from './settle';
 import { PLIGHTS } from './vocabulary';
@@ -66,7 +66,7 @@ function otherRunUntil(record: string | null): number {
 }
 
 const FIELDS = ['state', 'plight', 'firing', 'back_at', 'last_cause'] as const;
-const differs = (a: Standing, b: Standing): boolean => FIELDS.some((field) => a[field] !== b[field]);
+const differs = (a: MemberState, b: MemberState): boolean => FIELDS.some((field) => a[field] !== b[field]);
 
 type Change = [agent: number, verdict: Verdict];
 const CHANGE: Columns<Change> = {
@@ -99,13 +99,13 @@ export async function followAgents(lock: IncidentLock): Promise<number> {
   // Objects are added to, since copying them took most of the time of a mass outage.
   for (const found of await readAgents(lock, ids)) {
     const { agent, owner, flags, runs, next_at, due_at } = found;
-    const [standing = null] = found.held ?? [];
+    const [current = null] = found.held ?? [];
     const facts = Object.assign(found, { flags: flags ? JSON.parse(flags) : {}, other_run_until: otherRunUntil(runs) });
-    const verdict = judgeAgent(facts, standing, now);
+    const verdict = judgeAgent(facts, current, now);
     const { cause, state, plight, last_cause } = verdict;
-    const moves = cause !== undefined && standing !== null && standing.owner !== owner;
+    const moves = cause !== undefined && current !== null && current.owner !== owner;
     const held = moves ? [] : (found.held ?? []);
-    if (standing && (moves || verdict.ending || differs(standing, verdict))) {
+    if (current && (moves || verdict.ending || differs(current, verdict))) {
       changes.push([agent, moves ? { ...verdict, ending: 'moved', plight: 'gone', firing: false } : verdict]);
       for (const { incident } of found.held ?? []) changed.add(incident);
     }
@@ -114,7 +114,7 @@ export async function followAgents(lock: IncidentLock): Promise<number> {
       const homes = held.map(({ incident }) => incident);
       fallen.push(Object.assign(found, { kind: 'agents' as const, cause, plight, last_cause, down_at, homes }));
     }
-    const stays = cause !== undefined || (standing !== null && !verdict.ending);
+    const stays = cause !== undefined || (current !== null && !verdict.ending);
     const unknownAt = due_at !== null && due_at >= now ? due_at + 1 : Number.POSITIVE_INFINITY;
     const at = Math.min(next_at ?? Number.POSITIVE_INFINITY, ...(stays ? [verdict.checkAt, unknownAt] : []));
     if (at < (stays ? Number.MAX_SAFE_INTEGER : now + CHECKED_AHEAD)) checks.push({ agent, at });

@@ -6,14 +6,14 @@ import { chunks, groupBy } from '@/lib/core/collections';
 import { HOUR } from '@/lib/core/time';
 import type { IncidentLock } from './lock';
 import { logged, loggedRow } from './log';
-import { type Candidate, place, sightOf, type Trouble } from './place';
+import { type Candidate, causeKey, type Problem, place } from './place';
 import { markChanged } from './settle';
 import { GATHER_FOR, INCIDENT_KINDS, type Plight } from './vocabulary';
 
 const BATCH = 10_000;
 
 /** A new row of `members`. */
-export interface Member extends Trouble {
+export interface Member extends Problem {
   subject: string;
   down_at: number;
   group_name?: string | null;
@@ -67,12 +67,12 @@ const REJOIN = sql.raw(
 export async function gather(lock: IncidentLock, found: readonly Member[]): Promise<void> {
   if (found.length === 0) return;
   const { tx, now, seq } = lock;
-  const troubles = await withHomes(lock, found);
+  const problems = await withHomes(lock, found);
   const changed: number[] = [];
-  for (const placed of place(troubles, await readCandidates(lock, troubles), now)) {
-    const incident = placed.incident ?? (await openIncident(lock, placed.troubles));
+  for (const placed of place(problems, await readCandidates(lock, problems), now)) {
+    const incident = placed.incident ?? (await openIncident(lock, placed.problems));
     changed.push(incident);
-    for (const batch of chunks(placed.troubles, BATCH)) {
+    for (const batch of chunks(placed.problems, BATCH)) {
       const agents = batch.flatMap(({ agent }) => agent ?? []);
       if (placed.incident !== undefined && agents.length > 0) {
         await tx.execute(
@@ -92,9 +92,9 @@ export async function gather(lock: IncidentLock, found: readonly Member[]): Prom
   await markChanged(tx, changed);
 }
 
-async function openIncident({ tx, now }: IncidentLock, troubles: readonly Member[]): Promise<number> {
-  const { env, kind, owner } = troubles[0] ?? {};
-  const began = troubles.reduce((earliest, { down_at }) => Math.min(earliest, down_at), now);
+async function openIncident({ tx, now }: IncidentLock, problems: readonly Member[]): Promise<number> {
+  const { env, kind, owner } = problems[0] ?? {};
+  const began = problems.reduce((earliest, { down_at }) => Math.min(earliest, down_at), now);
   const insert = sql`insert into incidents (env, kind, owner, started_at, opened_at)
     values (${env}, ${kind}, ${owner}, ${began}, ${now}) returning id`;
   return (await row(tx, loggedRow, logged(insert, 'opened', now))).incident;
@@ -129,10 +129,10 @@ const candidateRow = z.object({
   seen: z.array(z.object({ workspace_id: z.string(), cause: z.string() })).nullable(),
 });
 
-async function readCandidates({ tx, now }: IncidentLock, troubles: readonly Member[]): Promise<Candidate[]> {
-  const lines = [...new Map(troubles.map((one) => [`${one.kind} ${one.env}`, one])).values()];
-  const homes = [...new Set(troubles.flatMap((one) => one.homes))];
-  const causes = [...new Set(troubles.map(({ cause }) => cause))];
+async function readCandidates({ tx, now }: IncidentLock, problems: readonly Member[]): Promise<Candidate[]> {
+  const lines = [...new Map(problems.map((one) => [`${one.kind} ${one.env}`, one])).values()];
+  const homes = [...new Set(problems.flatMap((one) => one.homes))];
+  const causes = [...new Set(problems.map(({ cause }) => cause))];
   const ownMutes = sql`select id from mutes where mutes.incident = i.id and starts_at <= ${now} and ends_at > ${now}`;
   // What another mute covered at the time was in no message, so nobody saw it.
   const found = await rows(
@@ -150,5 +150,5 @@ async function readCandidates({ tx, now }: IncidentLock, troubles: readonly Memb
             or opened_at >= ${now}::bigint - case when kind = 'agents' then ${GATHER_FOR}::int else ${HOUR}::int end)
         order by id desc`,
   );
-  return found.map(({ seen, ...incident }) => ({ ...incident, seen: seen && new Set(seen.map(sightOf)) }));
+  return found.map(({ seen, ...incident }) => ({ ...incident, seen: seen && new Set(seen.map(causeKey)) }));
 }

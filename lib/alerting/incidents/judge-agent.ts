@@ -10,7 +10,7 @@ const OTHER = 'other';
 const NEXT_BEAT = 5 * SECOND;
 
 /** An agent as its open rows in `members` have it. They all agree. */
-export interface Standing {
+export interface MemberState {
   state: State;
   plight: Plight;
   firing: boolean;
@@ -18,7 +18,7 @@ export interface Standing {
   last_cause: string | null;
 }
 
-type Held = Standing & { joined_at: number };
+type Held = MemberState & { joined_at: number };
 
 export interface AgentFacts {
   /** For an agent whose reports come late, its state by when they arrive. */
@@ -45,7 +45,7 @@ export interface AgentFacts {
   last_http_status: number | null;
 }
 
-export interface Verdict extends Standing {
+export interface Verdict extends MemberState {
   /** Set while it is in trouble that pages. */
   cause: string | undefined;
   /** Set once it no longer holds an incident open. */

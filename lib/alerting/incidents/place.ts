@@ -6,7 +6,7 @@ import { GATHER_FOR, type IncidentKind } from './vocabulary';
 const MOST_AN_HOUR = 3;
 
 /** An agent or an alert that no incident holds with this cause. */
-export interface Trouble {
+export interface Problem {
   env: string;
   kind: IncidentKind;
   owner: string | null;
@@ -16,38 +16,38 @@ export interface Trouble {
   homes: readonly number[];
 }
 
-export interface Candidate extends Pick<Trouble, 'env' | 'kind' | 'owner'> {
+export interface Candidate extends Pick<Problem, 'env' | 'kind' | 'owner'> {
   id: number;
   openedAt: number;
   isOpen: boolean;
-  /** If a person has acknowledged or muted it: what they saw, as `sightOf` names it. */
+  /** If a person has acknowledged or muted it: what they saw, as `causeKey` names it. */
   seen: ReadonlySet<string> | null;
 }
 
-export const sightOf = ({ workspace_id, cause }: Pick<Trouble, 'workspace_id' | 'cause'>): string =>
+export const causeKey = ({ workspace_id, cause }: Pick<Problem, 'workspace_id' | 'cause'>): string =>
   `${cause}\n${workspace_id}`;
 
-const lineOf = ({ env, kind, owner }: Pick<Trouble, 'env' | 'kind' | 'owner'>): string =>
+const groupKey = ({ env, kind, owner }: Pick<Problem, 'env' | 'kind' | 'owner'>): string =>
   `${env} ${kind} ${owner ?? ''}`;
 
-/** Shares trouble out among incidents. Each list with no `incident` is a new one. `candidates` come newest first. */
-export function place<One extends Trouble>(
-  troubles: readonly One[],
+/** Shares problems out among incidents. Each list with no `incident` is a new one. `candidates` come newest first. */
+export function place<One extends Problem>(
+  problems: readonly One[],
   candidates: readonly Candidate[],
   now: number,
-): { incident: number | undefined; troubles: One[] }[] {
-  const lines = groupBy(candidates, lineOf);
-  return [...groupBy(troubles, lineOf)].flatMap(([line, alike]) => {
-    const own = lines.get(line) ?? [];
+): { incident: number | undefined; problems: One[] }[] {
+  const byKey = groupBy(candidates, groupKey);
+  return [...groupBy(problems, groupKey)].flatMap(([key, alike]) => {
+    const own = byKey.get(key) ?? [];
     const lastHour = own.filter(({ openedAt }) => openedAt > now - HOUR);
     const isCrowded = alike[0]?.kind !== 'agents' && lastHour.length >= MOST_AN_HOUR;
     const open = own.filter(({ isOpen }) => isOpen);
     const gathering = lastHour.filter(({ isOpen, openedAt }) => isOpen && (isCrowded || now - openedAt <= GATHER_FOR));
-    const choose = (trouble: One): number | undefined => {
-      const within = [...open.filter(({ id }) => trouble.homes.includes(id)), ...gathering];
+    const choose = (problem: One): number | undefined => {
+      const within = [...open.filter(({ id }) => problem.homes.includes(id)), ...gathering];
       // An incident whose cause was seen comes first, so that one cause stays one page.
-      return (within.find(({ seen }) => seen?.has(sightOf(trouble))) ?? within.find(({ seen }) => !seen))?.id;
+      return (within.find(({ seen }) => seen?.has(causeKey(problem))) ?? within.find(({ seen }) => !seen))?.id;
     };
-    return [...groupBy(alike, choose)].map(([incident, placed]) => ({ incident, troubles: placed }));
+    return [...groupBy(alike, choose)].map(([incident, placed]) => ({ incident, problems: placed }));
   });
 }

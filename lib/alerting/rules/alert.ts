@@ -23,7 +23,7 @@ export interface Alert extends Partial<Pick<Member, 'owner' | 'homes' | 'group_n
   path: string;
 }
 
-export interface Look {
+export interface RuleContext {
   db: Db;
   now: number;
   rulesOf: RulesOf;
@@ -32,12 +32,12 @@ export interface Look {
 export interface Watch {
   kind: IncidentKind;
   /** Alerts that no incident has taken up. */
-  find: (look: Look) => Promise<Alert[]>;
+  find: (context: RuleContext) => Promise<Alert[]>;
   /** What has become of the open ones. */
-  follow: (look: Look) => Promise<Outlook> | Outlook;
+  follow: (context: RuleContext) => Promise<AlertChanges> | AlertChanges;
 }
 
-export interface Outlook {
+export interface AlertChanges {
   /** For each way to end, a condition on an open row of `members t`. The first that fits counts. */
   endings: [Resolution | 'moved', SQL][];
   /** An update of those rows that returns the `incident` of each that it changes. */
@@ -56,7 +56,7 @@ export const wasLive = (time: SQL, arrival: SQL, which: SQL): SQL => sql`(${came
   or (${cameWithin(LATEST.sent, time, arrival)} and exists (
     select from events e where ${which} and e.time = ${time} and e.body::json ->> ${IMPORTED}::text is distinct from 'true')))`;
 
-/** The rows of `members t` for one bout. Having its rule turned off does not count as dealing with it. */
+/** The rows of `members t` for one occurrence. Having its rule turned off does not count as dealing with it. */
 export const takenUp = (kind: IncidentKind, env: SQL, subject: SQL, since: SQL): SQL => sql`select from members t
   where t.agent is null and (t.env, t.kind, t.subject, t.down_at) = (${env}, ${kind}, ${subject}, ${since})
     and t.ending is distinct from 'rule_changed'`;

@@ -17,7 +17,7 @@ export async function closeIncident(db: Db, env: string, id: number, by: string,
       'This incident resolves automatically when all its agents are back online, stopped or retired. Retire any agents that are no longer needed.',
     );
   await db.transaction(async (tx) => {
-    // Waits for a look that is under way, which could otherwise add to an incident that has just been closed.
+    // Waits for a run of the rules that is under way, which could otherwise add to an incident that has just been closed.
     await takeLock(tx, 'alerts');
     const lock = await lockIncidents(tx, now);
     const [incident] = await tx.select().from(incidents).where(eq(incidents.id, id));

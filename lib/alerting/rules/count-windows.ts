@@ -4,13 +4,13 @@ import { array, rows } from '@/db/sql';
 import { readRollups } from '@/lib/analysis/rollups/read-rollups';
 import { QUARTER } from '@/lib/analysis/rollups/resolutions';
 import { MINUTE } from '@/lib/core/time';
-import type { Look } from './alert';
+import type { RuleContext } from './alert';
 import type { Counts, Measure } from './measures';
 import { LIMITS } from './replies';
 
 /** Each workspace's counts over the last so many minutes. */
 export async function countWindow(
-  { db, now }: Look,
+  { db, now }: RuleContext,
   measure: Measure,
   env: string,
   minutes: number,
@@ -31,7 +31,10 @@ export async function countWindow(
 const failingRow = z.object({ env: z.string(), start: z.number() });
 
 /** The environments that may have a failure in their short window. It reads only rollups, so a calm fleet costs little. */
-export async function findFailing({ db, now, rulesOf }: Look, { kind, failures, heads }: Measure): Promise<string[]> {
+export async function findFailing(
+  { db, now, rulesOf }: RuleContext,
+  { kind, failures, heads }: Measure,
+): Promise<string[]> {
   const found = await rows(
     db,
     failingRow,

@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { rows, unnest } from '@/db/sql';
 import { MINUTE } from '@/lib/core/time';
-import { isOpenAlert, type Look } from './alert';
+import { isOpenAlert, type RuleContext } from './alert';
 import { hasFailed, isPast, type Measure } from './measures';
 
 /** A defect that paged earlier than this before the rate did was rare then, so its burst is news. */
@@ -18,7 +18,7 @@ const restRow = z.object({ env: z.string(), subject: z.string(), total: z.number
 
 /** Tells which workspaces' operations would be within their rule, but for defects that paged at about the same time. */
 export async function findInhibited(
-  { db, now, rulesOf }: Look,
+  { db, now, rulesOf }: RuleContext,
   measure: Measure,
   rates: readonly Rate[],
 ): Promise<(rate: Rate) => boolean> {

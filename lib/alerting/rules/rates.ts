@@ -3,19 +3,19 @@ import { z } from 'zod';
 import { array, type Columns, rows, unnest } from '@/db/sql';
 import { figure } from '@/lib/alerting/incidents/wording';
 import { HOUR, MINUTE } from '@/lib/core/time';
-import { type Alert, isOpenAlert, type Look, type Outlook, pathTo, type Watch } from './alert';
+import { type Alert, type AlertChanges, isOpenAlert, pathTo, type RuleContext, type Watch } from './alert';
 import { countWindow, findFailing } from './count-windows';
 import { findInhibited } from './inhibition';
 import { type Counts, enoughFor, hasFailed, isPast, type Measure } from './measures';
 
 export const watchRate = (measure: Measure): Watch => ({
   kind: measure.kind,
-  async find(look) {
+  async find(context) {
     const found: Alert[][] = [];
-    for (const env of await findFailing(look, measure)) found.push(await findPast(look, measure, env));
+    for (const env of await findFailing(context, measure)) found.push(await findPast(context, measure, env));
     return found.flat();
   },
-  follow: (look) => follow(look, measure),
+  follow: (context) => follow(context, measure),
 });
 
 const countsRow = z.object({ total: z.number(), failed: z.number() });
@@ -36,14 +36,16 @@ const SUBJECT: Columns<z.infer<typeof subjectRow>> = {
 const isAmong = (some: z.infer<typeof subjectRow>[]): SQL =>
   sql`((t.env, t.subject) in (select * from ${unnest('r', some, SUBJECT)}))`;
 
-async function findPast(look: Look, measure: Measure, env: string): Promise<Alert[]> {
-  const { db, now } = look;
-  const rule = look.rulesOf(env)[measure.kind];
+async function findPast(context: RuleContext, measure: Measure, env: string): Promise<Alert[]> {
+  const { db, now } = context;
+  const rule = context.rulesOf(env)[measure.kind];
   const isBad = (counts: Counts): boolean => isPast(counts, measure.allowed(rule));
   const isProven = (counts: Counts): boolean => isBad(counts) && counts.failed >= rule.min_failures;
-  const short = [...(await countWindow(look, measure, env, rule.short_minutes))].filter(([, counts]) => isBad(counts));
+  const short = [...(await countWindow(context, measure, env, rule.short_minutes))].filter(([, counts]) =>
+    isBad(counts),
+  );
   if (short.length === 0) return [];
-  const long = await countWindow(look, measure, env, rule.long_minutes);
+  const long = await countWindow(context, measure, env, rule.long_minutes);
   const past = short.flatMap(([subject, recent]) => {
     const counts = long.get(subject);
     return counts && isProven(counts) ? { env, subject, joined_at: now, recent, counts } : [];
@@ -70,7 +72,7 @@ async function findPast(look: Look, measure: Measure, env: string): Promise<Aler
   const held = new Set(earlier.filter((counts) => !isProven(counts)).map(({ subject }) => subject));
 
   const fresh = past.filter(({ subject }) => !held.has(subject));
-  const isInhibited = await findInhibited(look, measure, fresh);
+  const isInhibited = await findInhibited(context, measure, fresh);
 
   return fresh.map((one) => {
     const { subject: workspace_id, recent, counts } = one;
@@ -85,8 +87,8 @@ async function findPast(look: Look, measure: Measure, env: string): Promise<Aler
 }
 
 /** The short window ends at the workspace's last event, not at `now`, so that time passing in silence changes nothing. */
-async function follow(look: Look, measure: Measure): Promise<Outlook> {
-  const { db, now, rulesOf } = look;
+async function follow(context: RuleContext, measure: Measure): Promise<AlertChanges> {
+  const { db, now, rulesOf } = context;
   const open = await rows(
     db,
     openRow,
@@ -124,7 +126,7 @@ async function follow(look: Look, measure: Measure): Promise<Outlook> {
     ({ allowed: then, latest, recent }) => then !== null && (isPast(latest, then) || isPast(recent, then)),
   );
   const inhibitedRates = open.filter(({ inhibited }) => inhibited);
-  const isInhibited = await findInhibited(look, measure, inhibitedRates);
+  const isInhibited = await findInhibited(context, measure, inhibitedRates);
   const news = unnest('n', evidence, {
     ...SUBJECT,
     latest: [

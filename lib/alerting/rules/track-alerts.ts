@@ -7,7 +7,7 @@ import { gather } from '@/lib/alerting/incidents/gather';
 import { type IncidentLock, lockIncidents } from '@/lib/alerting/incidents/lock';
 import { markChanged, settle } from '@/lib/alerting/incidents/settle';
 import type { Ending, IncidentKind } from '@/lib/alerting/incidents/vocabulary';
-import { isOpenAlert, type Look, type Watch } from './alert';
+import { isOpenAlert, type RuleContext, type Watch } from './alert';
 import { defects } from './defects';
 import { OPERATIONS, SESSION_OPENS } from './measures';
 import { needs } from './needs';
@@ -23,7 +23,7 @@ const WATCHES = [pools, overload, defects, needs, quietSenders, watchRate(SESSIO
 const openRow = z.object({ env: z.string(), kind: z.string() });
 const changedRow = z.object({ incident: z.number() });
 
-const isEnabled = ({ rulesOf }: Look, env: string, kind: IncidentKind): boolean =>
+const isEnabled = ({ rulesOf }: RuleContext, env: string, kind: IncidentKind): boolean =>
   kind === 'agents' || kind === 'overload' || rulesOf(env)[kind].enabled;
 
 /** Ends the rows of `members t` that meet a condition, and returns their `incident`. */
@@ -40,7 +40,7 @@ export async function trackAlerts(db: Db, now: number): Promise<void> {
     sql`select distinct env, kind from members where agent is null and left_at is null`,
   );
   // Each step reads first and takes the lock last, so that no slow query holds up a page.
-  const step = (run: (look: Look) => Promise<void>): Promise<void> =>
+  const step = (run: (context: RuleContext) => Promise<void>): Promise<void> =>
     db.transaction(async (tx) => {
       await takeLock(tx, 'alerts');
       await run({ db: tx, now, rulesOf });
@@ -49,8 +49,8 @@ export async function trackAlerts(db: Db, now: number): Promise<void> {
   for (const watch of WATCHES) {
     const envs = open.filter(({ kind }) => kind === watch.kind).map(({ env }) => env);
     try {
-      if (envs.length > 0) await step((look) => followAlerts(look, watch, envs));
-      await step((look) => raiseAlerts(look, watch));
+      if (envs.length > 0) await step((context) => followAlerts(context, watch, envs));
+      await step((context) => raiseAlerts(context, watch));
     } catch (error) {
       errors.push(error);
     }
@@ -58,11 +58,11 @@ export async function trackAlerts(db: Db, now: number): Promise<void> {
   if (errors.length > 0) throw errors[0];
 }
 
-async function followAlerts(look: Look, { kind, follow }: Watch, envs: readonly string[]): Promise<void> {
-  const { endings, update } = await follow(look);
-  const off = envs.filter((env) => !isEnabled(look, env, kind));
+async function followAlerts(context: RuleContext, { kind, follow }: Watch, envs: readonly string[]): Promise<void> {
+  const { endings, update } = await follow(context);
+  const off = envs.filter((env) => !isEnabled(context, env, kind));
   if (off.length > 0) endings.unshift(['rule_changed', sql`t.env = any(${array(off, 'text')})`]);
-  const lock = await lockIncidents(look.db, look.now);
+  const lock = await lockIncidents(context.db, context.now);
   const ends = endings.map(([ending, fits]) => endMembers(lock, ending, sql`${isOpenAlert(kind)} and ${fits}`));
   for (const change of update ? [update, ...ends] : ends) {
     const changed = await rows(
@@ -80,10 +80,10 @@ async function followAlerts(look: Look, { kind, follow }: Watch, envs: readonly 
   await settle(lock);
 }
 
-async function raiseAlerts(look: Look, { kind, find }: Watch): Promise<void> {
-  const found = (await find(look)).filter(({ env }) => isEnabled(look, env, kind));
+async function raiseAlerts(context: RuleContext, { kind, find }: Watch): Promise<void> {
+  const found = (await find(context)).filter(({ env }) => isEnabled(context, env, kind));
   if (found.length === 0) return;
-  const lock = await lockIncidents(look.db, look.now);
+  const lock = await lockIncidents(context.db, context.now);
   await gather(
     lock,
     found.map(({ since, ...alert }) => ({ kind, owner: null, homes: [], down_at: since, ...alert })),

@@ -49,12 +49,12 @@ export function periodAt(schedule: Schedule, time: number): Period {
 }
 
 /** From when a run that begins belongs to the period's next due time: a minute early, or halfway if they are close together. */
-export const turnOf = ({ due, next }: Period): number => next - Math.min(EARLY_MS, (next - due) / 2);
+export const cutoffOf = ({ due, next }: Period): number => next - Math.min(EARLY_MS, (next - due) / 2);
 
 /** The due time that a run belongs to. */
 export function dueTimeOf(schedule: Schedule, startedAt: number): number {
   const period = periodAt(schedule, startedAt);
-  return startedAt >= turnOf(period) ? period.next : period.due;
+  return startedAt >= cutoffOf(period) ? period.next : period.due;
 }
 
 /** The longest time between two due times. It looks at each minute of an hour, each hour of a day and each day of a leap year. */

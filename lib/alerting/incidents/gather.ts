@@ -6,14 +6,14 @@ import { chunks, groupBy } from '@/lib/core/collections';
 import { HOUR } from '@/lib/core/time';
 import type { IncidentLock } from './lock';
 import { logged, loggedRow } from './log';
-import { type Candidate, causeKey, type Problem, place } from './place';
+import { type Candidate, causeKey, type NewMember, place } from './place';
 import { markChanged } from './settle';
 import { GATHER_FOR, INCIDENT_KINDS, type Plight } from './vocabulary';
 
 const BATCH = 10_000;
 
 /** A new row of `members`. */
-export interface Member extends Problem {
+export interface Member extends NewMember {
   subject: string;
   down_at: number;
   group_name?: string | null;
@@ -67,12 +67,12 @@ const REJOIN = sql.raw(
 export async function gather(lock: IncidentLock, found: readonly Member[]): Promise<void> {
   if (found.length === 0) return;
   const { tx, now, seq } = lock;
-  const problems = await withHomes(lock, found);
+  const newMembers = await withHomes(lock, found);
   const changed: number[] = [];
-  for (const placed of place(problems, await readCandidates(lock, problems), now)) {
-    const incident = placed.incident ?? (await openIncident(lock, placed.problems));
+  for (const placed of place(newMembers, await readCandidates(lock, newMembers), now)) {
+    const incident = placed.incident ?? (await openIncident(lock, placed.newMembers));
     changed.push(incident);
-    for (const batch of chunks(placed.problems, BATCH)) {
+    for (const batch of chunks(placed.newMembers, BATCH)) {
       const agents = batch.flatMap(({ agent }) => agent ?? []);
       if (placed.incident !== undefined && agents.length > 0) {
         await tx.execute(
@@ -92,9 +92,9 @@ export async function gather(lock: IncidentLock, found: readonly Member[]): Prom
   await markChanged(tx, changed);
 }
 
-async function openIncident({ tx, now }: IncidentLock, problems: readonly Member[]): Promise<number> {
-  const { env, kind, owner } = problems[0] ?? {};
-  const began = problems.reduce((earliest, { down_at }) => Math.min(earliest, down_at), now);
+async function openIncident({ tx, now }: IncidentLock, newMembers: readonly Member[]): Promise<number> {
+  const { env, kind, owner } = newMembers[0] ?? {};
+  const began = newMembers.reduce((earliest, { down_at }) => Math.min(earliest, down_at), now);
   const insert = sql`insert into incidents (env, kind, owner, started_at, opened_at)
     values (${env}, ${kind}, ${owner}, ${began}, ${now}) returning id`;
   return (await row(tx, loggedRow, logged(insert, 'opened', now))).incident;
@@ -129,10 +129,10 @@ const candidateRow = z.object({
   seen: z.array(z.object({ workspace_id: z.string(), cause: z.string() })).nullable(),
 });
 
-async function readCandidates({ tx, now }: IncidentLock, problems: readonly Member[]): Promise<Candidate[]> {
-  const lines = [...new Map(problems.map((one) => [`${one.kind} ${one.env}`, one])).values()];
-  const homes = [...new Set(problems.flatMap((one) => one.homes))];
-  const causes = [...new Set(problems.map(({ cause }) => cause))];
+async function readCandidates({ tx, now }: IncidentLock, newMembers: readonly Member[]): Promise<Candidate[]> {
+  const lines = [...new Map(newMembers.map((one) => [`${one.kind} ${one.env}`, one])).values()];
+  const homes = [...new Set(newMembers.flatMap((one) => one.homes))];
+  const causes = [...new Set(newMembers.map(({ cause }) => cause))];
   const ownMutes = sql`select id from mutes where mutes.incident = i.id and starts_at <= ${now} and ends_at > ${now}`;
   // What another mute covered at the time was in no message, so nobody saw it.
   const found = await rows(

@@ -6,7 +6,7 @@ import { GATHER_FOR, type IncidentKind } from './vocabulary';
 const MOST_AN_HOUR = 3;
 
 /** An agent or an alert that no incident holds with this cause. */
-export interface Problem {
+export interface NewMember {
   env: string;
   kind: IncidentKind;
   owner: string | null;
@@ -16,7 +16,7 @@ export interface Problem {
   homes: readonly number[];
 }
 
-export interface Candidate extends Pick<Problem, 'env' | 'kind' | 'owner'> {
+export interface Candidate extends Pick<NewMember, 'env' | 'kind' | 'owner'> {
   id: number;
   openedAt: number;
   isOpen: boolean;
@@ -24,30 +24,30 @@ export interface Candidate extends Pick<Problem, 'env' | 'kind' | 'owner'> {
   seen: ReadonlySet<string> | null;
 }
 
-export const causeKey = ({ workspace_id, cause }: Pick<Problem, 'workspace_id' | 'cause'>): string =>
+export const causeKey = ({ workspace_id, cause }: Pick<NewMember, 'workspace_id' | 'cause'>): string =>
   `${cause}\n${workspace_id}`;
 
-const groupKey = ({ env, kind, owner }: Pick<Problem, 'env' | 'kind' | 'owner'>): string =>
+const groupKey = ({ env, kind, owner }: Pick<NewMember, 'env' | 'kind' | 'owner'>): string =>
   `${env} ${kind} ${owner ?? ''}`;
 
-/** Shares problems out among incidents. Each list with no `incident` is a new one. `candidates` come newest first. */
-export function place<One extends Problem>(
-  problems: readonly One[],
+/** Shares new members out among incidents. Each list with no `incident` is a new one. `candidates` come newest first. */
+export function place<One extends NewMember>(
+  newMembers: readonly One[],
   candidates: readonly Candidate[],
   now: number,
-): { incident: number | undefined; problems: One[] }[] {
+): { incident: number | undefined; newMembers: One[] }[] {
   const byKey = groupBy(candidates, groupKey);
-  return [...groupBy(problems, groupKey)].flatMap(([key, alike]) => {
+  return [...groupBy(newMembers, groupKey)].flatMap(([key, alike]) => {
     const own = byKey.get(key) ?? [];
     const lastHour = own.filter(({ openedAt }) => openedAt > now - HOUR);
     const isCrowded = alike[0]?.kind !== 'agents' && lastHour.length >= MOST_AN_HOUR;
     const open = own.filter(({ isOpen }) => isOpen);
     const gathering = lastHour.filter(({ isOpen, openedAt }) => isOpen && (isCrowded || now - openedAt <= GATHER_FOR));
-    const choose = (problem: One): number | undefined => {
-      const within = [...open.filter(({ id }) => problem.homes.includes(id)), ...gathering];
+    const choose = (member: One): number | undefined => {
+      const within = [...open.filter(({ id }) => member.homes.includes(id)), ...gathering];
       // An incident whose cause was seen comes first, so that one cause stays one page.
-      return (within.find(({ seen }) => seen?.has(causeKey(problem))) ?? within.find(({ seen }) => !seen))?.id;
+      return (within.find(({ seen }) => seen?.has(causeKey(member))) ?? within.find(({ seen }) => !seen))?.id;
     };
-    return [...groupBy(alike, choose)].map(([incident, placed]) => ({ incident, problems: placed }));
+    return [...groupBy(alike, choose)].map(([incident, placed]) => ({ incident, newMembers: placed }));
   });
 }

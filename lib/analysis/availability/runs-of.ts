@@ -1,5 +1,5 @@
 import type { Rules } from '@/lib/agents/group-rules/rules';
-import { dueTimeOf, periodAt, type Schedule, turnOf } from '@/lib/agents/group-rules/schedule';
+import { cutoffOf, dueTimeOf, periodAt, type Schedule } from '@/lib/agents/group-rules/schedule';
 import { OVERDUE_INTERVALS } from '@/lib/agents/liveness/agent-state';
 import { runStartOf } from '@/lib/agents/liveness/instances';
 import { observedAfter, unobservedWithin } from '@/lib/agents/liveness/observed';
@@ -62,7 +62,7 @@ export function runsOf(
 
   let period = periodAt(schedule, Math.max(history.from, firstDue) - 1);
   for (let due = period.next; due < FOR_EVER; due = period.next) {
-    const opens = turnOf(period);
+    const opens = cutoffOf(period);
     // A job that stays retired has no more due runs, until a signal marks it.
     if (due > through && absences.some(({ from, to }) => from <= opens && to === FOR_EVER)) break;
     const next = due > now ? FOR_EVER : nextDue(schedule, due);
@@ -71,7 +71,7 @@ export function runsOf(
       return { spans, unsettled, isCut: next === undefined };
     }
     period = { due, next };
-    const closes = Math.min(observedAfter(gaps, due, graceMs) + 1, turnOf(period));
+    const closes = Math.min(observedAfter(gaps, due, graceMs) + 1, cutoffOf(period));
     while ((stopped.at(-1) ?? FOR_EVER) < opens) stopped.pop();
     const waits = underWay.filter(({ from }) => from >= opens && from < closes).map(({ to }) => to);
     if ((stopped.at(-1) ?? FOR_EVER) < closes) spans.push({ from: due, to: due, kind: 'run' });

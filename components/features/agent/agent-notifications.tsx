@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
-import { AddChannelLink } from '@/components/features/incidents/add-channel-link';
 import { MuteRow } from '@/components/features/mutes/mute-row';
+import { AddChannelLink } from '@/components/shared/alerting/add-channel-link';
 import { type AgentRef, refOf } from '@/components/shared/status/agent-ref';
 import { Section } from '@/components/ui/card';
 import { Loaded } from '@/components/ui/states';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useEnv } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
-import { AddChannelLink } from '@/components/features/incidents/add-channel-link';
+import { AddChannelLink } from '@/components/shared/alerting/add-channel-link';
 import { type AgentRef, refOf } from '@/components/shared/status/agent-ref';
 import { Badge } from '@/components/ui/badge';
 import { Section } from '@/components/ui/card';

@@ -3,7 +3,7 @@ import { Check, CircleDashed, Send, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
-import { KIND_WORDS } from '@/components/features/incidents/looks';
+import { KIND_WORDS } from '@/components/shared/alerting/kind-words';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { RelativeTime } from '@/components/ui/time';

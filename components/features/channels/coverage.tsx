@@ -2,7 +2,7 @@ import { BellOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEnv } from '@/components/data/env';
 import { useApi } from '@/components/data/use-api';
-import { AddChannelLink } from '@/components/features/incidents/add-channel-link';
+import { AddChannelLink } from '@/components/shared/alerting/add-channel-link';
 import type { Coverage, Gap } from '@/lib/alerting/notifications/replies';
 import { SECOND } from '@/lib/core/time';
 import { describeGap } from './describe-gap';

@@ -1,5 +1,5 @@
 import { formatCount } from '@/components/data/format';
-import { KIND_WORDS } from '@/components/features/incidents/looks';
+import { KIND_WORDS } from '@/components/shared/alerting/kind-words';
 import type { Gap } from '@/lib/alerting/notifications/replies';
 
 /** "Agents offline in the group crawlers (owner search), only in team-a, team-b" */

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import { useApi } from '@/components/data/use-api';
-import { KIND_WORDS } from '@/components/features/incidents/looks';
+import { KIND_WORDS } from '@/components/shared/alerting/kind-words';
 import { CONTROL, Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { INCIDENT_KINDS } from '@/lib/alerting/incidents/vocabulary';

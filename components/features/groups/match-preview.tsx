@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { formatCount, plural } from '@/components/data/format';
+import { usePreview } from '@/components/data/use-preview';
 import { keyOf } from '@/components/shared/status/agent-ref';
 import { Section } from '@/components/ui/card';
 import { StateBadge } from '@/components/ui/state-badge';
 import type { GroupPreview } from '@/lib/agents/groups/replies';
 import { type Draft, findLabelFault, toMatch } from './draft';
-import { usePreview } from './use-preview';
 
 function summarise({ total, members }: GroupPreview): string {
   if (total === 0) return 'No agent matches yet. One that fits joins with its first heartbeat.';

@@ -1,10 +1,10 @@
 import { type ReactNode, useId } from 'react';
 import { formatTime } from '@/components/data/format';
+import { usePreview } from '@/components/data/use-preview';
 import { RelativeTime } from '@/components/ui/time';
 import { TimeZones } from '@/components/ui/time-zones';
 import type { SchedulePreview } from '@/lib/agents/groups/replies';
 import { type Form, LengthInput, TextInput } from './fields';
-import { usePreview } from './use-preview';
 
 function NextRuns({ cron, tz }: { cron: string; tz: string }): ReactNode {
   const isComplete = cron !== '' && tz !== '';

@@ -3,6 +3,7 @@ import { EnvLink } from '@/components/data/env';
 import { plural } from '@/components/data/format';
 import { useApi } from '@/components/data/use-api';
 import { useMutes } from '@/components/features/mutes/use-mutes';
+import { AddChannelLink } from '@/components/shared/alerting/add-channel-link';
 import { Pager, usePages } from '@/components/shared/lists/pager';
 import { Badge, type Tone } from '@/components/ui/badge';
 import { Section } from '@/components/ui/card';
@@ -11,7 +12,6 @@ import { ExactTime } from '@/components/ui/time';
 import { DEMO_ENV } from '@/lib/access/auth/caller';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import type { Delivery, DeliveryList } from '@/lib/alerting/notifications/replies';
-import { AddChannelLink } from './add-channel-link';
 import { useUncovered } from './uncovered';
 
 const PAGE_SIZE = 8;

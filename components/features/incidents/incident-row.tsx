@@ -2,11 +2,12 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { EnvLink } from '@/components/data/env';
 import { formatCount } from '@/components/data/format';
+import { KIND_WORDS } from '@/components/shared/alerting/kind-words';
 import { Badge, TONE_TEXT } from '@/components/ui/badge';
 import { Duration, Elapsed, ExactTime } from '@/components/ui/time';
 import type { Incident } from '@/lib/alerting/incidents/replies';
 import { describeFactor } from '@/lib/alerting/incidents/wording';
-import { KIND_WORDS, lookOf } from './looks';
+import { lookOf } from './looks';
 import { UncoveredBadge } from './uncovered';
 
 /** "Incident 4 · Defect · began 3 Mar, 02:51 · open for 12 min" */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { usePreview } from '@/components/data/use-preview';
 import { describeMatches, Warnings } from '@/components/features/channels/scope-fields';
-import { usePreview } from '@/components/features/groups/use-preview';
 import type { MutePreview, MuteScope } from '@/lib/alerting/mutes/replies';
 
 /** How many agents a scope takes in, or why it takes in none. */

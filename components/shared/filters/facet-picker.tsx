@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Facets } from '@/lib/agents/liveness/replies';
+import type { Facets } from '@/lib/analysis/search/replies';
 import { Picker } from './picker';
 import { useFacets } from './use-facets';
 

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useApi } from '@/components/data/use-api';
 import { useFleetStatus } from '@/components/shared/status/fleet-status';
-import type { Facets } from '@/lib/agents/liveness/replies';
+import type { Facets } from '@/lib/analysis/search/replies';
 import { MINUTE } from '@/lib/core/time';
 
 /** The values that filters offer. Finding them takes a pass over the fleet, so it waits for the status, and is seldom repeated. */

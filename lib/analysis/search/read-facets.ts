@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { type Db, row } from '@/db/sql';
-import { type Facets, facets } from '@/lib/agents/liveness/replies';
 import { firstValues, firstWorkspacesOf, MAX_VALUES } from './known-values';
+import { type Facets, facets } from './replies';
 
 const distinct = (values: SQL): SQL =>
   sql`(select coalesce(json_agg(value), '[]') from (

@@ -19,3 +19,18 @@ export const searchResults = z.object({
   workspaces: z.array(z.object({ workspace_id: z.string() })),
 });
 export type SearchResults = z.infer<typeof searchResults>;
+
+/** What the filters can offer in one environment: at most 1,000 of each. */
+export const facets = z.object({
+  environments: z.array(z.string()),
+  has_data: z.boolean(),
+  workspaces: z.array(z.string()),
+  releases: z.array(z.string()),
+  hosts: z.array(z.string()),
+  services: z.array(z.string()),
+  groups: z.array(z.string()),
+  owners: z.array(z.string()),
+  /** Values by name. */
+  labels: z.record(z.string(), z.array(z.string())),
+});
+export type Facets = z.infer<typeof facets>;

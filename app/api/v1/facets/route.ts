@@ -1,6 +1,6 @@
 import { may } from '@/lib/access/auth/caller';
-import { facets } from '@/lib/agents/liveness/replies';
 import { readFacets } from '@/lib/analysis/search/read-facets';
+import { facets } from '@/lib/analysis/search/replies';
 import { route } from '@/lib/web/route';
 
 export const GET = route(

@@ -1,8 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { ApiError } from '@/components/data/request';
-import { type Params, withParams } from '@/components/data/url';
-import { useApi } from '@/components/data/use-api';
+import type { ApiError } from './request';
+import { type Params, withParams } from './url';
+import { useApi } from './use-api';
 
 const PAUSE_MS = 250;
 

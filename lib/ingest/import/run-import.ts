@@ -6,7 +6,7 @@ import { type Output, Progress } from './progress';
 import { printable, summary } from './report';
 import { type Clock, Halt, type Target, Uploader } from './upload';
 
-export const EXIT = { done: 0, unfinished: 1, rejections: 2 } as const;
+const EXIT = { done: 0, unfinished: 1, rejections: 2 } as const;
 
 export interface Job {
   files: string[];

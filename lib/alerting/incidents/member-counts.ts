@@ -33,7 +33,7 @@ const memberCountRow = z.object({
 export type MemberCount = z.infer<typeof memberCountRow>;
 
 /** `workspaces` are the ones to keep apart. */
-export function countMembers(db: Db, incident: number, workspaces: readonly string[] = []): Promise<MemberCount[]> {
+export function readMemberCounts(db: Db, incident: number, workspaces: readonly string[] = []): Promise<MemberCount[]> {
   return rows(
     db,
     memberCountRow,

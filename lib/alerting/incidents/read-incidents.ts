@@ -5,7 +5,7 @@ import { array, type Db, rows } from '@/db/sql';
 import { groupBy } from '@/lib/core/collections';
 import { iso, isoOrNull } from '@/lib/core/time';
 import { type Description, describePart } from './describe-part';
-import { countMembers } from './member-counts';
+import { readMemberCounts } from './member-counts';
 import { type IncidentRow, inPart, type Part, WHOLE } from './part';
 import type { Incident } from './replies';
 import { GATHER_FOR, type IncidentKind, type Resolution } from './vocabulary';
@@ -94,7 +94,7 @@ export async function readIncidents(db: Db, tail: SQL): Promise<Incident[]> {
     // One from before an upgrade may not have been settled yet.
     const described = row.figures
       ? { ...row, figures: JSON.parse(row.figures) }
-      : await describePart(db, row, await countMembers(db, row.id), WHOLE);
+      : await describePart(db, row, await readMemberCounts(db, row.id), WHOLE);
     read.push(toIncident(row, described, around(row.id)));
   }
   return read;

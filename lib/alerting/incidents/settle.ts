@@ -7,7 +7,7 @@ import { describePart } from './describe-part';
 import { judgeIncident } from './judge-incident';
 import type { IncidentLock } from './lock';
 import { logEntry } from './log';
-import { countMembers, type MemberCount, sizeOf } from './member-counts';
+import { type MemberCount, readMemberCounts, sizeOf } from './member-counts';
 import { type IncidentRow, WHOLE } from './part';
 import { readFactors } from './read-factors';
 import { GATHER_FOR } from './vocabulary';
@@ -66,7 +66,7 @@ async function refreshFactors(
 export async function settleOne(lock: IncidentLock, stored: IncidentRow): Promise<void> {
   const { tx, now } = lock;
   const { id, acknowledgedSize: size, acknowledgedSeq } = stored;
-  const memberCounts = await countMembers(tx, id);
+  const memberCounts = await readMemberCounts(tx, id);
   // The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes.
   if (sizeOf(memberCounts) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null)
     await tx.execute(sql`analyze (skip_locked) members, agent_checks`);

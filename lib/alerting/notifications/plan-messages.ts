@@ -4,7 +4,7 @@ import { incidents } from '@/db/schema/incidents';
 import { channels, deliveries, notificationStates } from '@/db/schema/notifications';
 import type { Db } from '@/db/sql';
 import { type IncidentLock, lockIncidents } from '@/lib/alerting/incidents/lock';
-import { countMembers } from '@/lib/alerting/incidents/member-counts';
+import { readMemberCounts } from '@/lib/alerting/incidents/member-counts';
 import type { IncidentRow } from '@/lib/alerting/incidents/part';
 import type { IncidentKind } from '@/lib/alerting/incidents/vocabulary';
 import { type ChannelRow, kindOf, limitsOf } from './channel-rows';
@@ -61,7 +61,7 @@ async function planIncident(
     ...{ id: channel.id, ...limitsOf(channel), mirrorsState: kindOf(channel.kind).mirrorsState },
     ...{ group_wait_s: channel.groupWaitS, escalate_after_s: channel.escalateAfterS },
   }));
-  const memberCounts = await countMembers(tx, row.id, [
+  const memberCounts = await readMemberCounts(tx, row.id, [
     ...new Set(limited.flatMap(({ workspaces }) => workspaces ?? [])),
   ]);
   const stored = await tx.select().from(notificationStates).where(eq(notificationStates.incident, row.id));

@@ -30,7 +30,9 @@ export function RateRow({ kind, rule, onChange }: RateRowProps): ReactNode {
   const { name, lead, of, failures, ending } = WORDS[kind];
   const blank = (field: Exclude<keyof RateRule, 'enabled'>, label: string, unit: string): ReactNode => (
     <Blank
-      {...{ field, label, unit }}
+      field={field}
+      label={label}
+      unit={unit}
       value={rule[field]}
       onChange={(value) => onChange({ ...rule, [field]: value })}
     />

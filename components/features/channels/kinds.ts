@@ -15,8 +15,13 @@ export interface KindField {
 }
 
 const url = (label: string, placeholder: string, hint: string): KindField => ({
-  ...{ name: 'url', type: 'url', required: true, secret: true },
-  ...{ label, placeholder, hint },
+  name: 'url',
+  type: 'url',
+  required: true,
+  secret: true,
+  label,
+  placeholder,
+  hint,
 });
 
 export const KINDS: Record<Kind, { label: string; fields: KindField[] }> = {
@@ -63,11 +68,17 @@ export const KINDS: Record<Kind, { label: string; fields: KindField[] }> = {
         hint: 'From an Events API v2 integration.',
       },
       {
-        ...{ name: 'url', label: 'Events URL', type: 'url', required: true },
+        name: 'url',
+        label: 'Events URL',
+        type: 'url',
+        required: true,
         hint: 'https://events.pagerduty.com/v2/enqueue, or https://events.eu.pagerduty.com/v2/enqueue in the EU.',
       },
       {
-        ...{ name: 'webhook_secret', label: 'Webhook secret (optional)', type: 'password', secret: true },
+        name: 'webhook_secret',
+        label: 'Webhook secret (optional)',
+        type: 'password',
+        secret: true,
         hint: 'Brings acknowledgements back to Rollcall. In PagerDuty, open Integrations → Generic Webhooks (v3). Add a webhook for this service, with the event incident.acknowledged and Rollcall’s public address followed by /api/pagerduty. Paste the secret that it shows.',
       },
     ],

@@ -28,8 +28,13 @@ const keyOf = ({ service, release, outcome }: Count): string => JSON.stringify([
 export function FailedInvocations({ view }: { view: View }): ReactNode {
   const pages = usePages([view.range, view.filters]);
   const query = useViewApi<FailedInvocationList>(view, '/api/v1/failures/invocations', {
-    ...{ workspace_id: null, class: null, status: null, bucket: null, tz: null },
-    ...{ limit: 15, cursor: pages.cursor },
+    workspace_id: null,
+    class: null,
+    status: null,
+    bucket: null,
+    tz: null,
+    limit: 15,
+    cursor: pages.cursor,
   });
   if (query.isPending || query.data?.total === 0) return null;
   return (

@@ -56,7 +56,9 @@ export function FailuresPage(): ReactNode {
   });
   // Every reply counts all classes, so the read for regressions serves the counts too.
   const { data, isPlaceholderData } = useViewApi<FailureList>(view, PATH, {
-    ...{ class: chosen(REGRESSIONS).classes, status: 'regressed', limit: PAGE },
+    class: chosen(REGRESSIONS).classes,
+    status: 'regressed',
+    limit: PAGE,
   });
   return (
     <FilteredPage

@@ -21,10 +21,8 @@ export function BeforeARestart({ incident: { unsettled } }: { incident: Incident
           detail: 'Rollcall has seen no unknown commit from these agents. It sees only what they report.',
         }
       : {
-          ...{
-            lead: `${plural(count, 'agent')} ${count === 1 ? 'holds' : 'hold'} an unknown commit.`,
-            tone: 'warn' as const,
-          },
+          lead: `${plural(count, 'agent')} ${count === 1 ? 'holds' : 'hold'} an unknown commit.`,
+          tone: 'warn' as const,
           detail: 'A restart may repeat a write, so check first.',
         };
   return (

@@ -9,8 +9,13 @@ import { Matches } from './matches';
 import { type Names, type Suggestion, TARGETS, type Target } from './scope';
 
 const LABELS: Record<keyof Names, string> = {
-  ...{ workspace_id: 'Workspace', agent_id: 'Agent', label_name: 'Label', label_value: 'Value' },
-  ...{ release: 'Release', group: 'Group', owner: 'Owner' },
+  workspace_id: 'Workspace',
+  agent_id: 'Agent',
+  label_name: 'Label',
+  label_value: 'Value',
+  release: 'Release',
+  group: 'Group',
+  owner: 'Owner',
 };
 
 const toScope = ({ label_name: name, label_value: value = '', ...names }: Names): Partial<MuteScope> => ({
@@ -29,9 +34,13 @@ function useKnown(target: Target, { workspace_id, label_name = '' }: Names): Rec
   const agents = useApi<AgentList>('/api/v1/agents', { workspace_id, limit: 200 }, { everyMs: false, enabled }).data;
   const labels = new Map(Object.entries(facets?.labels ?? {}));
   return {
-    ...{ workspace_id: facets?.workspaces, agent_id: agents?.agents.map(({ agent_id }) => agent_id) },
-    ...{ label_name: [...labels.keys()], label_value: labels.get(label_name) },
-    ...{ release: facets?.releases, group: facets?.groups, owner: facets?.owners },
+    workspace_id: facets?.workspaces,
+    agent_id: agents?.agents.map(({ agent_id }) => agent_id),
+    label_name: [...labels.keys()],
+    label_value: labels.get(label_name),
+    release: facets?.releases,
+    group: facets?.groups,
+    owner: facets?.owners,
   };
 }
 
@@ -67,7 +76,10 @@ export function ScopeFields({ suggestion, target, onTarget }: ScopeFieldsProps):
         {fields.map((field) => (
           <Field key={field} label={LABELS[field]}>
             <Input
-              {...{ required: true, maxLength: 400, autoComplete: 'off', autoCapitalize: 'none' }}
+              required
+              maxLength={400}
+              autoComplete="off"
+              autoCapitalize="none"
               name={field}
               list={list + field}
               value={names[field] ?? ''}

@@ -56,11 +56,16 @@ export function RecoveryCurves({ view, range, before, scope, unit, picksRelease 
     second.data && [
       {
         name: release ? `Release ${release}` : against ? 'All releases' : `This ${unit}`,
-        ...{ color: 'var(--chart-primary)', curve: first.data, params: { ...own, tz: view.carried.tz } },
+        color: 'var(--chart-primary)',
+        curve: first.data,
+        params: { ...own, tz: view.carried.tz },
       },
       {
         name: against ? `Against ${against}` : `The ${unit} before`,
-        ...{ color: 'var(--chart-warn)', dashed: true, curve: second.data, params: { ...other, tz: view.carried.tz } },
+        color: 'var(--chart-warn)',
+        dashed: true,
+        curve: second.data,
+        params: { ...other, tz: view.carried.tz },
       },
     ];
   const refetch = (): unknown => Promise.all([first.refetch(), second.refetch()]);

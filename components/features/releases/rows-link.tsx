@@ -19,7 +19,10 @@ export function RowsLink({ reply, side, rows: [path, params], className, childre
   const { workspace_id, group, no_group, owner, from, to } = reply;
   // The fleet is always shown as it is now.
   const scope = {
-    ...{ workspace_id, group, no_group: no_group || null, owner },
+    workspace_id,
+    group,
+    no_group: no_group || null,
+    owner,
     ...(side && { release: reply[side].release, ...serviceParams(reply[side].service) }),
     ...(path !== '/' && { from, to }),
   };

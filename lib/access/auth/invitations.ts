@@ -21,7 +21,9 @@ const LIFETIME = 7 * DAY;
 type Row = typeof invitations.$inferSelect;
 
 const toInvitation = ({ id, email, role, inviterName, expiresAt }: Row): Invitation => ({
-  ...{ id, email, role },
+  id,
+  email,
+  role,
   by: inviterName,
   expires_at: iso(expiresAt),
 });

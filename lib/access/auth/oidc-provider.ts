@@ -59,7 +59,10 @@ export async function discover(oidc: OidcSettings, publicUrl: string, secret: st
   const bare = (url = ''): string => url.replace(/\/$/, '');
   const redirectURI = `${publicUrl}/api/auth/oidc/callback`;
   const config = {
-    ...{ providerId: PROVIDER, clientId: oidc.clientId, clientSecret: oidc.clientSecret, redirectURI },
+    providerId: PROVIDER,
+    clientId: oidc.clientId,
+    clientSecret: oidc.clientSecret,
+    redirectURI,
     discoveryUrl: `${bare(oidc.issuer)}/.well-known/openid-configuration`,
     scopes: ['openid', 'email', 'profile'],
     authentication: 'basic' as const,

@@ -15,7 +15,10 @@ import { findUser, listAdmins, type User } from './users';
 export const roleChange = z.object({ role: z.enum(USER_ROLES) });
 
 const toMember = ({ id, name, email, role, createdAt }: User): Member => ({
-  ...{ id, name, email, role },
+  id,
+  name,
+  email,
+  role,
   joined_at: createdAt.toISOString(),
 });
 

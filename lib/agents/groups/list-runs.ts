@@ -75,7 +75,10 @@ export async function listRuns(
   const runs = page.map((run): Run => {
     const { workspace_id, agent_id, instance_id, started_at, last_at, ended_at, exit_code } = run;
     return {
-      ...{ workspace_id, agent_id, instance_id, exit_code },
+      workspace_id,
+      agent_id,
+      instance_id,
+      exit_code,
       due_at: isoOrNull(schedule && dueTimeOf(schedule, started_at)),
       started_at: iso(started_at),
       ended_at: isoOrNull(ended_at),

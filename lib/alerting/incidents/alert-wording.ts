@@ -48,7 +48,10 @@ export function describeAlerts(kind: IncidentKind, held: readonly [Held, ...Held
   const isRate = kind === 'operations' || kind === 'session_opens';
   const what = isRate ? `${first.workspace_id}: ${first.summary}` : `${some('title', total.titles, '; ')}.`;
   return {
-    ...{ size, workspaceId, title: SEVERAL[kind].title(figure(size)) + place, path: SEVERAL[kind].path },
+    size,
+    workspaceId,
+    title: SEVERAL[kind].title(figure(size)) + place,
+    path: SEVERAL[kind].path,
     summary: say(open > 0 && open < size && `Still open: ${figure(open)} of ${figure(size)}.`, where, what),
   };
 }

@@ -14,8 +14,12 @@ const MUTED_BEFORE = sql`(select max(muted_seq) from members old
 const agentTarget = (alias: string): MuteTarget => {
   const of = sql.identifier(alias);
   return {
-    ...{ ...OF_INCIDENT, workspace_id: sql`${of}.workspace_id`, agent_id: sql`${of}.agent_id`, group: sql`g.name` },
-    ...{ labels: sql`${of}.labels`, release: sql`${of}.release` },
+    ...OF_INCIDENT,
+    workspace_id: sql`${of}.workspace_id`,
+    agent_id: sql`${of}.agent_id`,
+    group: sql`g.name`,
+    labels: sql`${of}.labels`,
+    release: sql`${of}.release`,
   };
 };
 

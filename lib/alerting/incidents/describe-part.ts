@@ -29,7 +29,10 @@ const namedRow = z.object({
   remains: z.boolean(),
 });
 const alertRow = z.object({
-  ...{ workspace_id: z.string(), title: z.string(), summary: z.string(), path: z.string() },
+  workspace_id: z.string(),
+  title: z.string(),
+  summary: z.string(),
+  path: z.string(),
   total: z.object({ subjects: z.number(), open: z.number(), workspaces: z.number(), titles: z.number() }),
 });
 
@@ -93,7 +96,13 @@ export async function describePart(
   const ends = agents.flatMap(({ back_at }) => back_at ?? []);
   const size = sizeOf(agents);
   const { title, summary } = describeIncident({
-    ...{ size, population, plights: figures.plights, away: figures.counts.away, startedAt, sentAt, first: named[0] },
+    size,
+    population,
+    plights: figures.plights,
+    away: figures.counts.away,
+    startedAt,
+    sentAt,
+    first: named[0],
     moved: count(({ ending }) => ending === 'moved'),
     status: resolvedAt === null ? 'open' : 'resolved',
     endedAt: ends.length > 0 ? ends.reduce((a, b) => Math.max(a, b)) : undefined,

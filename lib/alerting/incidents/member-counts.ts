@@ -62,7 +62,8 @@ export const earliest = (times: readonly number[]): number =>
 export function causesOf(memberCounts: readonly MemberCount[]): { cause: string; count: number; first_at: number }[] {
   return [...groupBy(memberCounts, ({ cause }) => cause)]
     .map(([cause, alike]) => ({
-      ...{ cause, count: sum(alike, ({ count }) => count) },
+      cause,
+      count: sum(alike, ({ count }) => count),
       first_at: earliest(alike.map(({ down_at }) => down_at)),
     }))
     .sort((a, b) => a.first_at - b.first_at || (a.cause < b.cause ? -1 : 1));

@@ -15,8 +15,11 @@ const NAMED = 10;
 
 const linkRow = z.object({ id: z.number(), linked: z.array(z.number()).nullable() });
 const unsettledRow = z.object({
-  ...{ incident: z.number(), total: z.number() },
-  ...{ workspace_id: z.string(), agent_id: z.string(), operations: z.number() },
+  incident: z.number(),
+  total: z.number(),
+  workspace_id: z.string(),
+  agent_id: z.string(),
+  operations: z.number(),
 });
 
 type Surroundings = Pick<Incident, 'linked' | 'unsettled'>;
@@ -55,7 +58,9 @@ export async function readSurroundings(db: Db, ids: number[], part: Part): Promi
     unsettled: {
       count: held.get(id)?.[0]?.total ?? 0,
       agents: (held.get(id) ?? []).map(({ workspace_id, agent_id, operations }) => ({
-        ...{ workspace_id, agent_id, operations },
+        workspace_id,
+        agent_id,
+        operations,
         path: `/agent?${new URLSearchParams({ workspace_id, agent_id })}`,
       })),
     },
@@ -66,13 +71,29 @@ export function toIncident(row: IncidentRow, described: Description, surrounding
   const { id, env, owner, round, population, muted, acknowledgedAt, acknowledgedBy } = row;
   const { size, title, summary, path, figures } = described;
   return {
-    ...{ id, env, kind: row.kind as IncidentKind, status: row.resolvedAt === null ? 'open' : 'resolved', owner },
-    ...{ title: title ?? '', summary: summary ?? '', round, size, population, muted, ...figures, ...surroundings },
-    ...{ started_at: iso(described.startedAt), opened_at: iso(row.openedAt), resolved_at: isoOrNull(row.resolvedAt) },
-    ...{ resolution: row.resolution as Resolution | null, closed_by: row.closedBy },
+    id,
+    env,
+    kind: row.kind as IncidentKind,
+    status: row.resolvedAt === null ? 'open' : 'resolved',
+    owner,
+    title: title ?? '',
+    summary: summary ?? '',
+    round,
+    size,
+    population,
+    muted,
+    ...figures,
+    ...surroundings,
+    started_at: iso(described.startedAt),
+    opened_at: iso(row.openedAt),
+    resolved_at: isoOrNull(row.resolvedAt),
+    resolution: row.resolution as Resolution | null,
+    closed_by: row.closedBy,
     acknowledged:
       acknowledgedAt === null || acknowledgedBy === null ? null : { at: iso(acknowledgedAt), by: acknowledgedBy },
-    ...{ factors: JSON.parse(row.factors), workspace_id: described.workspaceId, path },
+    factors: JSON.parse(row.factors),
+    workspace_id: described.workspaceId,
+    path,
   };
 }
 

@@ -69,8 +69,14 @@ const countRow = z.object({ count: z.number() });
 export async function previewScope(db: Db, env: string, scope: MuteScope): Promise<MutePreview> {
   const { workspace_id, agent_id, label, release, group, owner, incident_id } = scope;
   const fits = muteFits({
-    ...{ env: sql`a.env`, workspace_id: sql`a.workspace_id`, agent_id: sql`a.agent_id`, labels: sql`a.labels` },
-    ...{ release: sql`a.release`, group: sql`g.name`, owner: sql`g.owner`, incident: sql`m.incident` },
+    env: sql`a.env`,
+    workspace_id: sql`a.workspace_id`,
+    agent_id: sql`a.agent_id`,
+    labels: sql`a.labels`,
+    release: sql`a.release`,
+    group: sql`g.name`,
+    owner: sql`g.owner`,
+    incident: sql`m.incident`,
   });
   const { count } = await row(
     db,

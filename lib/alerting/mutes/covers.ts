@@ -22,7 +22,12 @@ export interface MuteTarget {
 export function muteFits(target: MuteTarget): SQL {
   const { workspace_id, agent_id, labels, release, group, owner, incident } = target;
   const columns = {
-    ...{ workspace_id, agent_id, release, group_name: group, owner, incident },
+    workspace_id,
+    agent_id,
+    release,
+    group_name: group,
+    owner,
+    incident,
     label_value: labels && sql`(${labels})::json ->> mutes.label_name`,
   };
   const fits = Object.entries(columns).map(([name, value = sql`null`]) => {

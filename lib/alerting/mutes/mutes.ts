@@ -18,8 +18,16 @@ type MuteRow = typeof mutes.$inferSelect;
 export function toMute(row: MuteRow, now: number): Mute {
   const { id, startsAt, endsAt, note, labelName, labelValue, release, owner, repeating } = row;
   return {
-    ...{ id, workspace_id: row.workspaceId, agent_id: row.agentId, release, group: row.groupName, owner },
-    ...{ incident_id: row.incident, repeating, note, by: row.author },
+    id,
+    workspace_id: row.workspaceId,
+    agent_id: row.agentId,
+    release,
+    group: row.groupName,
+    owner,
+    incident_id: row.incident,
+    repeating,
+    note,
+    by: row.author,
     starts_at: iso(startsAt),
     ends_at: iso(endsAt),
     label: labelName === null || labelValue === null ? null : { name: labelName, value: labelValue },
@@ -28,8 +36,14 @@ export function toMute(row: MuteRow, now: number): Mute {
 }
 
 export const scopeColumns = (scope: MuteScope): Partial<MuteRow> => ({
-  ...{ workspaceId: scope.workspace_id, agentId: scope.agent_id, release: scope.release, incident: scope.incident_id },
-  ...{ labelName: scope.label?.name, labelValue: scope.label?.value, groupName: scope.group, owner: scope.owner },
+  workspaceId: scope.workspace_id,
+  agentId: scope.agent_id,
+  release: scope.release,
+  incident: scope.incident_id,
+  labelName: scope.label?.name,
+  labelValue: scope.label?.value,
+  groupName: scope.group,
+  owner: scope.owner,
 });
 
 export async function createMute(

@@ -80,10 +80,18 @@ export function decide(
   const told = [...new Set([...(state?.causes ?? []), ...(acknowledged ? [] : causes)])];
   const message = { part: unmuted, newCauses: [], resolution: null };
   const page = (reason: Reason): Decision => ({
-    ...{ ...message, reason },
+    ...message,
+    reason,
     state: {
-      ...{ round, digest, size, causes: told, acknowledged: false, toldAt: now, pagedAt: now },
-      ...{ openedSeq: state?.openedSeq ?? seq, pagedSeq: seq },
+      round,
+      digest,
+      size,
+      causes: told,
+      acknowledged: false,
+      toldAt: now,
+      pagedAt: now,
+      openedSeq: state?.openedSeq ?? seq,
+      pagedSeq: seq,
     },
   });
   const wait = (askAt = Number.POSITIVE_INFINITY): { askAt: number } => ({ askAt });

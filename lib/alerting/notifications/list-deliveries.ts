@@ -56,7 +56,12 @@ export async function listDeliveries(
 function toDelivery(row: DeliveryRow, withDetail: boolean): Delivery {
   const { id, type, reason } = JSON.parse(row.message) as Message | Digest;
   return {
-    ...{ id, type, reason, channel: row.channel, incident_id: row.incident, status: row.status },
+    id,
+    type,
+    reason,
+    channel: row.channel,
+    incident_id: row.incident,
+    status: row.status,
     created_at: iso(row.created_at),
     finished_at: isoOrNull(row.finished_at),
     next_try_at: row.status === 'pending' ? isoOrNull(row.next_try_at) : null,

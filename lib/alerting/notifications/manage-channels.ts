@@ -70,9 +70,14 @@ export async function createChannel(
       .insert(channels)
       .values({
         // Every reader sees the name, so the default says nothing of the destination.
-        ...{ kind, name: name ?? kind, ...limits, ...settleDigest(kind, NO_DIGEST, request.digest, now) },
+        kind,
+        name: name ?? kind,
+        ...limits,
+        ...settleDigest(kind, NO_DIGEST, request.digest, now),
         ...mapSecrets({ kind, config: JSON.stringify(config), secret }, (text) => encrypt(settings, text)),
-        ...{ groupWaitS: group_wait_s, escalateAfterS: escalate_after_s, createdAt: now },
+        groupWaitS: group_wait_s,
+        escalateAfterS: escalate_after_s,
+        createdAt: now,
       })
       .returning({ id: channels.id });
   });
@@ -106,7 +111,9 @@ export function changeChannel(
     await tx
       .update(channels)
       .set({
-        ...{ name, groupWaitS: group_wait_s, escalateAfterS: escalate_after_s },
+        name,
+        groupWaitS: group_wait_s,
+        escalateAfterS: escalate_after_s,
         ...mapSecrets({ kind, config, secret }, (text) => encrypt(settings, text)),
         ...limits,
         ...settleDigest(kind, row, change.digest, now),

@@ -58,8 +58,11 @@ async function planIncident(
   const { tx, now } = lock;
   const incident = { ...row, kind: row.kind as IncidentKind, acknowledged: row.acknowledgedAt !== null };
   const limited = listening.map((channel) => ({
-    ...{ id: channel.id, ...limitsOf(channel), mirrorsState: kindOf(channel.kind).mirrorsState },
-    ...{ group_wait_s: channel.groupWaitS, escalate_after_s: channel.escalateAfterS },
+    id: channel.id,
+    ...limitsOf(channel),
+    mirrorsState: kindOf(channel.kind).mirrorsState,
+    group_wait_s: channel.groupWaitS,
+    escalate_after_s: channel.escalateAfterS,
   }));
   const memberCounts = await readMemberCounts(tx, row.id, [
     ...new Set(limited.flatMap(({ workspaces }) => workspaces ?? [])),

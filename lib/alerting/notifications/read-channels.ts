@@ -77,7 +77,14 @@ async function readChannels(db: Db, keys: EncryptionKeys, matching: SQL): Promis
     const destination = lost.includes('url') ? 'a URL that must be entered again' : kind.describe(config);
     const [since, detail] = faultOf(row, isReadable);
     return {
-      ...{ id, name, kind: row.kind, destination, ...limitsOf(row), group_wait_s, escalate_after_s, pending },
+      id,
+      name,
+      kind: row.kind,
+      destination,
+      ...limitsOf(row),
+      group_wait_s,
+      escalate_after_s,
+      pending,
       config: Object.fromEntries(Object.entries(config).filter(([field]) => !kind.secretFields.includes(field))),
       unreadable: !isReadable,
       created_at: iso(row.created_at),

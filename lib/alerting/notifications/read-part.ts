@@ -39,8 +39,11 @@ export function partReader(tx: Db, row: IncidentRow, all: readonly MemberCount[]
   async function read(part: Part, { part: memberCounts, resolution }: Decision): Promise<Incident> {
     const isWhole = part.workspaces === null && memberCounts.length === all.length && sizeOf(all) === row.size;
     const own: IncidentRow = {
-      ...{ ...row, resolution, resolvedAt: resolution ? (row.resolvedAt ?? now) : null },
-      ...{ closedBy: resolution === 'closed' ? row.closedBy : null, muted: !memberCounts.some(isUnmuted) },
+      ...row,
+      resolution,
+      resolvedAt: resolution ? (row.resolvedAt ?? now) : null,
+      closedBy: resolution === 'closed' ? row.closedBy : null,
+      muted: !memberCounts.some(isUnmuted),
     };
     if (row.kind === 'agents' && !isWhole) {
       const { factors, population } = await readFactors(tx, row, part, now);

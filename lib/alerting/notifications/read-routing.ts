@@ -34,14 +34,21 @@ export async function readRouting(
   if (!agent) throw new Problem(404, `${env} has no agent ${agent_id} in ${workspace_id}.`);
   const { labels, release, group, owner, kind } = agent;
   const target = {
-    ...{ env: sql`${env}`, workspace_id: sql`${workspace_id}`, agent_id: sql`${agent_id}` },
-    ...{ labels: sql`${labels}::text`, release: sql`${release}`, group: sql`${group}`, owner: sql`${owner}` },
+    env: sql`${env}`,
+    workspace_id: sql`${workspace_id}`,
+    agent_id: sql`${agent_id}`,
+    labels: sql`${labels}::text`,
+    release: sql`${release}`,
+    group: sql`${group}`,
+    owner: sql`${owner}`,
   };
   const [mute] = await db.select().from(mutes).where(muteCovers(target, now)).orderBy(desc(mutes.endsAt)).limit(1);
   const channels = (await readChannelsOf(db, keys, env))
     .filter((channel) => hears(channel, { env, kind: 'agents', owner, workspace_id, muted: false }))
     .map((channel): Routing['channels'][number] => ({
-      ...{ id: channel.id, name: channel.name, kind: channel.kind },
+      id: channel.id,
+      name: channel.name,
+      kind: channel.kind,
       after_s: firstMessageAt(channel, 0, 0) / SECOND,
       escalation: channel.escalate_after_s !== null,
       status: !isSending(channel) ? 'disabled' : channel.failing ? 'failing' : 'ready',

@@ -33,7 +33,8 @@ export async function readScopes(db: Db): Promise<Scopes> {
           where g.env = ${env} and owner is not null group by 1, 2 order by 1, 2`,
     );
     const owners = [...groupBy(owned, ({ owner }) => owner)].map(([owner, own]) => ({
-      ...{ owner, agents: sum(own, ({ agents }) => agents) },
+      owner,
+      agents: sum(own, ({ agents }) => agents),
       workspaces: own.flatMap(({ workspace_id, agents }) => (workspace_id === null ? [] : { workspace_id, agents })),
     }));
     environments.push({ env, workspaces, owners, kinds_off: kindsOff(rulesOf(env)) });

@@ -16,13 +16,33 @@ const zeros = <Key extends string>(keys: readonly Key[]): Record<Key, number> =>
 /** No real incident has the id 0. */
 function testIncident(env: string, now: number): Incident {
   return {
-    ...{ id: 0, env, kind: 'agents', status: 'open', round: 1, size: 0, population: 0 },
+    id: 0,
+    env,
+    kind: 'agents',
+    status: 'open',
+    round: 1,
+    size: 0,
+    population: 0,
     title: 'A test from Rollcall',
     summary: 'Nothing is wrong. Someone is checking that this channel works.',
-    ...{ started_at: iso(now), opened_at: iso(now), resolved_at: null, acknowledged: null },
-    ...{ owner: null, resolution: null, closed_by: null, causes: [], muted: false, muted_count: 0, linked: [] },
+    started_at: iso(now),
+    opened_at: iso(now),
+    resolved_at: null,
+    acknowledged: null,
+    owner: null,
+    resolution: null,
+    closed_by: null,
+    causes: [],
+    muted: false,
+    muted_count: 0,
+    linked: [],
     unsettled: { count: 0, agents: [] },
-    ...{ counts: zeros(STATES), plights: zeros(PLIGHTS), factors: [], stragglers: [], workspace_id: null, path: null },
+    counts: zeros(STATES),
+    plights: zeros(PLIGHTS),
+    factors: [],
+    stragglers: [],
+    workspace_id: null,
+    path: null,
   };
 }
 

@@ -38,7 +38,9 @@ function scopesOf(limits: Limits, { environments }: Scopes): (DigestScope & { ag
       return own.flatMap(({ owner, workspaces }) => {
         const counts = new Map(workspaces.map(({ workspace_id, agents }) => [workspace_id, agents]));
         return (places ?? [undefined]).map((workspace_id) => ({
-          ...{ env, owner, workspace_id },
+          env,
+          owner,
+          workspace_id,
           agents:
             workspace_id === undefined ? sum(workspaces, ({ agents }) => agents) : (counts.get(workspace_id) ?? 0),
         }));

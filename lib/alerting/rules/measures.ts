@@ -28,8 +28,12 @@ export interface Measure {
 }
 
 export const SESSION_OPENS: Measure = {
-  ...{ kind: 'session_opens', event: 'document_session_open_retry', good: 'recovered' },
-  ...{ all: 'session_open', failures: 'session_open', heads: ['exhausted'] },
+  kind: 'session_opens',
+  event: 'document_session_open_retry',
+  good: 'recovered',
+  all: 'session_open',
+  failures: 'session_open',
+  heads: ['exhausted'],
   allowed: ({ percent }) => 100 - percent,
   title: 'Session opens are not recovering',
   describe: ({ total, failed }) => `${figure(total - failed)} of ${figure(total)} retried session opens recovered`,
@@ -37,8 +41,12 @@ export const SESSION_OPENS: Measure = {
 };
 
 export const OPERATIONS: Measure = {
-  ...{ kind: 'operations', event: 'workspace_operation', good: 'success' },
-  ...{ all: 'operation', failures: 'failure', heads: FAULTS },
+  kind: 'operations',
+  event: 'workspace_operation',
+  good: 'success',
+  all: 'operation',
+  failures: 'failure',
+  heads: FAULTS,
   allowed: ({ percent }) => percent,
   title: 'Operations are failing',
   describe: ({ total, failed }) => `${figure(failed)} of ${figure(total)} operations failed`,

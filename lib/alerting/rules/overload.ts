@@ -28,7 +28,11 @@ export const overload: Watch = {
           group by 1`,
     );
     return found.map((row) => ({
-      ...{ ...row, subject: 'overload', workspace_id: '', cause: 'overload', path: '/connect' },
+      ...row,
+      subject: 'overload',
+      workspace_id: '',
+      cause: 'overload',
+      path: '/connect',
       title: 'Rollcall is refusing events',
       summary:
         'Rollcall has answered senders with HTTP 429 or 503 for over a minute. It cannot tell whether their agents are online. Check the load on Rollcall and its database.',

@@ -34,17 +34,17 @@ export const pools: Watch = {
             where left_at is null and agent in (select id from agents where group_id = ${id})`,
       );
       const alert = {
-        ...{
-          env,
-          subject: name,
-          group_name: name,
-          owner: definition.owner,
-          cause: SHORT,
-          allowed: definition.min_online ?? 0,
-        },
-        ...{ since: now - definition.grace_s * SECOND, homes: homes.map(({ incident }) => incident) },
+        env,
+        subject: name,
+        group_name: name,
+        owner: definition.owner,
+        cause: SHORT,
+        allowed: definition.min_online ?? 0,
+        since: now - definition.grace_s * SECOND,
+        homes: homes.map(({ incident }) => incident),
         title: `The pool ${name} has too few agents online`,
-        ...{ summary: summarise(pool, online), path: pathTo('/', { group: name }) },
+        summary: summarise(pool, online),
+        path: pathTo('/', { group: name }),
       };
       for (const workspace_id of workspaces.length > 0 ? workspaces : ['']) found.push({ ...alert, workspace_id });
     }

@@ -7,7 +7,12 @@ import { type Alert, takenUp, type Watch } from './alert';
 function toAlert({ env, id, since, service, keyName }: QuietSender): Alert {
   const name = service ?? `The sender with the key ${keyName}`;
   return {
-    ...{ env, subject: id, workspace_id: '', cause: name, since, path: '/connect' },
+    env,
+    subject: id,
+    workspace_id: '',
+    cause: name,
+    since,
+    path: '/connect',
     title: `${name} has stopped sending events`,
     summary:
       'The gap since its last event is much longer than usual. Rollcall cannot see this sender’s failures until it sends again.',

@@ -78,8 +78,14 @@ async function findPast(context: RuleContext, measure: Measure, env: string): Pr
     const { subject: workspace_id, recent, counts } = one;
     const lately = `${measure.describe(recent)} in the last ${rule.short_minutes} min`;
     return {
-      ...{ env, subject: workspace_id, workspace_id, since: now, title: measure.title },
-      ...{ cause: measure.kind, allowed: measure.allowed(rule), inhibited: isInhibited(one) },
+      env,
+      subject: workspace_id,
+      workspace_id,
+      since: now,
+      title: measure.title,
+      cause: measure.kind,
+      allowed: measure.allowed(rule),
+      inhibited: isInhibited(one),
       summary: `When this alert fired, ${measure.describe(counts)} in ${figure(rule.long_minutes)} min, and ${lately}. ${measure.limit(rule)}`,
       path: pathTo('/workspace', { workspace_id }),
     };

@@ -105,7 +105,12 @@ export function listDowntime(db: Db, env: string, query: Query, now: number): Pr
     );
     const { page, next_cursor } = paginate(spans, query.limit, ({ started_at, agent }) => [started_at, agent]);
     return {
-      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: snapshot.catchingUp, down_ms, next_cursor },
+      as_of: iso(now),
+      from: iso(from),
+      to: iso(to),
+      catching_up: snapshot.catchingUp,
+      down_ms,
+      next_cursor,
       downtime: page.map(({ agent: _, started_at, ended_at, ...span }) => ({
         ...span,
         started_at: iso(started_at),

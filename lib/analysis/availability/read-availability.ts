@@ -23,7 +23,12 @@ export function readAvailability(
     const sums = await sumScope(snapshot, query, edges);
     const group = groupOf(snapshot.groups, query)?.definition;
     return {
-      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: snapshot.catchingUp, bucket, tz: query.tz },
+      as_of: iso(now),
+      from: iso(from),
+      to: iso(to),
+      catching_up: snapshot.catchingUp,
+      bucket,
+      tz: query.tz,
       totals: figuresOf(addUp(sums), group),
       unobserved: spansWithin(snapshot.observed.gaps, { from, to }),
       buckets: starts.map((start, slot) => ({ start: iso(start), ...figuresOf(sums[slot] ?? noSums(), group) })),

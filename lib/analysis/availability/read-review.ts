@@ -65,7 +65,9 @@ async function readSpent(
       name ? { name, down_ms, filter: { release: name } } : { name: null, down_ms, filter: { no_release: true } },
     ),
     agent: (await rankAgents(snapshot, scope, range)).map(({ workspace_id, agent_id, down_ms }) => ({
-      ...{ name: agent_id, down_ms, filter: { workspace_id, agent_id } },
+      name: agent_id,
+      down_ms,
+      filter: { workspace_id, agent_id },
     })),
   };
 }
@@ -102,7 +104,13 @@ export function reviewAvailability(
       return down_ms > 0 ? [...named, { name: null, down_ms, rest: true, filter: { ...filter, rest_of } }] : named;
     };
     return {
-      ...{ as_of: iso(now), from: iso(from), to: iso(to), catching_up: snapshot.catchingUp, tz, totals, filter },
+      as_of: iso(now),
+      from: iso(from),
+      to: iso(to),
+      catching_up: snapshot.catchingUp,
+      tz,
+      totals,
+      filter,
       previous: { from: iso(before.from), to: iso(before.to), ...figuresOf(previous, group) },
       targets,
       unobserved: spansWithin(snapshot.observed.gaps, { from, to }),

@@ -107,11 +107,18 @@ function plan(
 
 function toRow({ agent }: AgentHistory, { from, to, kind, cause, release }: Span, observed: Observed): SpanRow {
   return {
-    ...{ agent: agent.id, group_id: agent.group_id ?? 0, started_at: from, ended_at: to },
+    agent: agent.id,
+    group_id: agent.group_id ?? 0,
+    started_at: from,
+    ended_at: to,
     observed_from: observedClock(observed, from),
     observed_to: to === FOR_EVER ? to : observedClock(observed, to),
-    ...{ env: agent.env, workspace_id: agent.workspace_id, kind, service: agent.service ?? '' },
-    ...{ cause: cause ?? '', release: release ?? '' },
+    env: agent.env,
+    workspace_id: agent.workspace_id,
+    kind,
+    service: agent.service ?? '',
+    cause: cause ?? '',
+    release: release ?? '',
   };
 }
 

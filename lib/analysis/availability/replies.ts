@@ -44,10 +44,22 @@ const flag = z.boolean().optional();
 
 /** The parameters with which `GET /api/v1/downtime` lists the rows behind a `down_ms`. */
 export const downtimeFilter = z.object({
-  ...{ from: instant, to: instant, workspace_id: text, agent_id: text },
-  ...{ group: text, no_group: flag, owner: text, no_owner: flag, service: text, no_service: flag },
-  ...{ cause: text, release: text, no_release: flag, rest_of: z.enum(RANKINGS).optional() },
-  ...{ incident: z.int().optional(), no_incident: flag },
+  from: instant,
+  to: instant,
+  workspace_id: text,
+  agent_id: text,
+  group: text,
+  no_group: flag,
+  owner: text,
+  no_owner: flag,
+  service: text,
+  no_service: flag,
+  cause: text,
+  release: text,
+  no_release: flag,
+  rest_of: z.enum(RANKINGS).optional(),
+  incident: z.int().optional(),
+  no_incident: flag,
 });
 export type DowntimeFilter = z.infer<typeof downtimeFilter>;
 

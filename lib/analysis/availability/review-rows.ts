@@ -118,12 +118,10 @@ export async function readRows(
   const rows = parts.slice(0, limit).map(({ name, filter, group, sums: [before = noSums(), ...days] }) => {
     const definition = (group ?? groupOf(snapshot.groups, scope))?.definition;
     return {
-      ...{
-        name,
-        filter,
-        owner: definition?.owner ?? filter.owner ?? null,
-        kind: definition ? kindOf(definition) : null,
-      },
+      name,
+      filter,
+      owner: definition?.owner ?? filter.owner ?? null,
+      kind: definition ? kindOf(definition) : null,
       ...figuresOf(addUp(days), definition),
       previous: figuresOf(before, definition),
       days: days.map((day) => {

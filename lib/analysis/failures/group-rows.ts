@@ -63,7 +63,13 @@ export async function readGroups(
         where g.env = ${env} and g.fingerprint = any(${array(fingerprints, 'text')}) and s.first_seen_at is not null`,
   );
   return found.map((row) => ({
-    ...{ fingerprint: row.fingerprint, title: row.title, label: row.label, class: row.class, ...toResolution(row) },
-    ...{ first_seen_at: iso(row.first_seen_at), first_release: row.first_release, last_seen_at: iso(row.last_seen_at) },
+    fingerprint: row.fingerprint,
+    title: row.title,
+    label: row.label,
+    class: row.class,
+    ...toResolution(row),
+    first_seen_at: iso(row.first_seen_at),
+    first_release: row.first_release,
+    last_seen_at: iso(row.last_seen_at),
   }));
 }

@@ -86,7 +86,11 @@ export async function listFailures(
   );
   const byClass = groupBy(inRange, ({ key }) => parseFailureKey(key).class);
   return {
-    ...{ from: iso(from), to: iso(to), bucket, starts: starts.map(iso), unobserved: spansWithin(gaps, { from, to }) },
+    from: iso(from),
+    to: iso(to),
+    bucket,
+    starts: starts.map(iso),
+    unobserved: spansWithin(gaps, { from, to }),
     counts: Object.fromEntries(CLASSES.map((kind) => [kind, total(byClass.get(kind))])) as FailureList['counts'],
     groups: page.map((group) => {
       const bySlot = groupBy(current.get(group.fingerprint) ?? [], ({ slot }) => slot);

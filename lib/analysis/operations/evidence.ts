@@ -96,7 +96,11 @@ export async function readEvidence(db: Db, names: readonly OperationName[]): Pro
       .map(([wrote, count]) => `${wrote}:${count}`);
     if (need && isOpen(need) && need.firstAt < Math.min(horizon, need.latestAt)) unlisted.push(DROPPED);
     return {
-      ...{ name, need, horizon, attempts, unlisted },
+      name,
+      need,
+      horizon,
+      attempts,
+      unlisted,
       findings: (need && findings.get(need.id)) ?? [],
       wasClosed: need !== undefined && !isOpen(need),
       sessionOpens: found.filter(({ wrote }) => wrote === null),

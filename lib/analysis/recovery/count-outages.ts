@@ -29,8 +29,10 @@ export function outageFigures(outages: Outages, now: number): Figures['outages']
     rateAmong(countBefore(outages, now - seconds * SECOND + 1), seconds * SECOND);
   return {
     total: starts.length,
-    ...{ recovered: countEnded(outages, 'recovered'), restarted: countEnded(outages, 'restarted') },
-    ...{ stopped: countEnded(outages, 'stopped'), open: countEnded(outages, 'open') },
+    recovered: countEnded(outages, 'recovered'),
+    restarted: countEnded(outages, 'restarted'),
+    stopped: countEnded(outages, 'stopped'),
+    open: countEnded(outages, 'open'),
     agents: countAgents(outages),
     rate: rateAmong(starts.length, LONGEST_MS),
     within: { 60: back(60), 300: back(300), 1800: back(1800) },

@@ -69,6 +69,8 @@ export function curveOf(outages: Outages, now: number): Curve {
     total: starts.length,
     open: countEnded(outages, 'open'),
     agents: countAgents(outages),
-    ...{ bursts: sizes.length, ...reached, points },
+    bursts: sizes.length,
+    ...reached,
+    points,
   };
 }

@@ -56,7 +56,11 @@ export async function readRecovery(
     ...eventFigures(counts),
   });
   return {
-    ...{ as_of: iso(now), from: iso(from), to: iso(to), bucket, tz: query.tz },
+    as_of: iso(now),
+    from: iso(from),
+    to: iso(to),
+    bucket,
+    tz: query.tz,
     totals: figuresOf(from, to, windows),
     previous: figuresOf(previousFrom, from, windowsBefore),
     unobserved: spansWithin(observed.gaps, { from, to }),

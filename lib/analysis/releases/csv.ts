@@ -20,8 +20,11 @@ function cellsOf(judged: Judged): Record<string, unknown> {
   });
   return {
     ...Object.fromEntries(figures),
-    ...{ difference: difference?.value, difference_low: difference?.low, difference_high: difference?.high },
-    ...{ verdict, reason },
+    difference: difference?.value,
+    difference_low: difference?.low,
+    difference_high: difference?.high,
+    verdict,
+    reason,
   };
 }
 
@@ -30,19 +33,30 @@ export function comparisonCsv(reply: Comparison, zone?: string): Response {
   const { a, b, workspace_id, from, to } = reply;
   const records = [
     ...MEASURES.map((measure) => ({
-      ...{ measure, name: MEASURE_NAMES[measure], ...cellsOf(reply.measures[measure]) },
+      measure,
+      name: MEASURE_NAMES[measure],
+      ...cellsOf(reply.measures[measure]),
       ...(measure === 'adoption' && { verdict: null }),
       unit: unitOf(measure) === 'rate' ? 'per_1000_agent_hours' : 'share',
     })),
     ...PERCENTILES.map(([which, name]) => ({
-      ...{ measure: `time_to_recover_${which}`, name, unit: 'ms', a_n: a.outages.total, b_n: b.outages.total },
-      ...{ a_value: a.time_to_recover_ms[which], b_value: b.time_to_recover_ms[which] },
+      measure: `time_to_recover_${which}`,
+      name,
+      unit: 'ms',
+      a_n: a.outages.total,
+      b_n: b.outages.total,
+      a_value: a.time_to_recover_ms[which],
+      b_value: b.time_to_recover_ms[which],
       reason: `a: ${percentileText(a, which)}; b: ${percentileText(b, which)}`,
     })),
     ...causeLists(reply).flatMap(({ key, causes }) =>
       causes.map((cause) => ({
-        ...{ measure: `cause_${key}`, name: cause.label, class: cause.class, fingerprint: shortFingerprint(cause) },
-        ...{ unit: 'share', ...cellsOf(cause) },
+        measure: `cause_${key}`,
+        name: cause.label,
+        class: cause.class,
+        fingerprint: shortFingerprint(cause),
+        unit: 'share',
+        ...cellsOf(cause),
       })),
     ),
   ];
@@ -52,7 +66,9 @@ export function comparisonCsv(reply: Comparison, zone?: string): Response {
     a_service: a.service,
     b_service: b.service,
     workspace_id,
-    ...{ group: reply.group, no_group: reply.no_group ? 'true' : null, owner: reply.owner },
+    group: reply.group,
+    no_group: reply.no_group ? 'true' : null,
+    owner: reply.owner,
     from,
     to,
   };

@@ -35,15 +35,16 @@ type Chosen = KnownRelease & Pick<ComparedRelease, 'service'>;
 function describe(known: Chosen, { windows, hours, ran, outages }: Evidence): ComparedRelease {
   const ended = (how: Ending): number => outages.filter(({ ending }) => ending === how).length;
   return {
-    ...{ ...known, operations: sum(windows, ({ operations }) => operations), agent_hours: hours, ran },
+    ...known,
+    operations: sum(windows, ({ operations }) => operations),
+    agent_hours: hours,
+    ran,
     outages: {
       total: outages.length,
-      ...{
-        recovered: ended('recovered'),
-        restarted: ended('restarted'),
-        stopped: ended('stopped'),
-        open: ended('open'),
-      },
+      recovered: ended('recovered'),
+      restarted: ended('restarted'),
+      stopped: ended('stopped'),
+      open: ended('open'),
     },
     time_to_recover_ms: { p50: timeToRecover(outages, 0.5), p90: timeToRecover(outages, 0.9) },
   };
@@ -80,8 +81,13 @@ async function compare(db: Db, env: string, query: Query, now: number): Promise<
     groups,
   );
   return {
-    ...{ as_of: iso(now), from: iso(span.from), to: iso(span.to), workspace_id: workspace_id ?? null },
-    ...{ group: group ?? null, no_group: group === undefined && no_group === true, owner: owner ?? null },
+    as_of: iso(now),
+    from: iso(span.from),
+    to: iso(span.to),
+    workspace_id: workspace_id ?? null,
+    group: group ?? null,
+    no_group: group === undefined && no_group === true,
+    owner: owner ?? null,
     unobserved: spansWithin((await readObserved(db, span.from, now)).gaps, span),
     a: describe(pair.a, evidence.a),
     b: describe(pair.b, evidence.b),

@@ -42,7 +42,9 @@ export function judgeShares(
   const worth = { a: discount(counts.a, effects.a), b: discount(counts.b, effects.b) };
   const figure = ({ k, n }: Sample, effective: Sample): Figure => ({
     ...rateOf(effective.k, effective.n),
-    ...{ k, n, value: n === 0 ? null : k / n },
+    k,
+    n,
+    value: n === 0 ? null : k / n,
   });
   const figures = { a: figure(counts.a, worth.a), b: figure(counts.b, worth.b) };
   const fewest = ({ a, b }: Pair<Sample>): number => Math.min(a.n, b.n);
@@ -75,7 +77,9 @@ export function judgeRates(counts: Pair<Sample>, effect: number): Judged {
 
 /** Says how far a rollout has come, and nothing of a release's quality. */
 export const describeAdoption = ({ a, b }: Pair<Figure>): Judged => ({
-  ...{ a, b, difference: a.k + b.k > 0 && a.n === b.n ? splitDifference(a, b) : null },
+  a,
+  b,
+  difference: a.k + b.k > 0 && a.n === b.n ? splitDifference(a, b) : null,
   ...ruling('no_clear_change', 'Adoption shows rollout progress, and is not judged.'),
 });
 

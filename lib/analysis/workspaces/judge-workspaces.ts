@@ -24,7 +24,11 @@ export interface Scope extends Range, AgentScope {
 }
 
 export const rollupsOf = ({ env, workspace_id, release, from, to }: Scope): RollupQuery => ({
-  ...{ env, workspace_id, release, edges: [from, to], by: 'workspace_id' },
+  env,
+  workspace_id,
+  release,
+  edges: [from, to],
+  by: 'workspace_id',
   metrics: ['operation', 'session_open', 'failure'],
 });
 

@@ -62,7 +62,9 @@ export async function readWorkspace(
   ]);
   const named = namedFigures(rollups);
   return {
-    ...{ from: iso(from), to: iso(to), workspace },
+    from: iso(from),
+    to: iso(to),
+    workspace,
     duration: durationsOf(rollups),
     names: named.length,
     by_name: named.slice(0, NAMES),

@@ -30,7 +30,11 @@ function toEvidence({ target, agents, unsteady, needs, short_pools }: Facts, rol
   const failed = rollups.filter(({ metric }) => metric === 'failure');
   const byClass = groupBy(failed, ({ key }) => parseFailureKey(key).class);
   return {
-    ...{ target, agents, unsteady, needs, short_pools },
+    target,
+    agents,
+    unsteady,
+    needs,
+    short_pools,
     operations: operationFigures(rollups),
     classes: Object.fromEntries(
       CLASSES.map((kind) => [kind, sum(byClass.get(kind) ?? [], ({ count }) => count)]),

@@ -77,7 +77,9 @@ export async function post({ allowPrivate, proxies, now, timeoutMs = TIMEOUT_MS,
     }
     const headers = reply.headers as IncomingHttpHeaders;
     return {
-      ...{ kind: 'answered', status: reply.statusCode, headers },
+      kind: 'answered',
+      status: reply.statusCode,
+      headers,
       retryAfterMs: retryAfterMs([headers['retry-after']].flat()[0], now),
       ...(await readBody(reply.body)),
     };

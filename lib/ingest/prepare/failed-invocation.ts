@@ -37,7 +37,11 @@ export function failedInvocationReader(
     const before = seen.get(invocation) ?? 0;
     seen.set(invocation, before + 1);
     return {
-      ...{ env, script: repair(service), release: repair(release), time, sentTime },
+      env,
+      script: repair(service),
+      release: repair(release),
+      time,
+      sentTime,
       outcome: /^[a-z]{1,40}$/i.test(outcome) ? outcome : 'other',
       identity: fingerprint(JSON.stringify(['failed invocation', env, invocation, before])),
     };

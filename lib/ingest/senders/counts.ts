@@ -33,8 +33,18 @@ export function emptyCounts(
 ): SenderCounts {
   return {
     ...sender,
-    ...{ firstAt: time, lastAt: time, isPresent: false, timed: 0, lagMs: 0, maxLagMs: 0 },
-    ...{ accepted: 0, duplicates: 0, ignored: 0, rejected: 0, refused: 0, truncated: 0 },
+    firstAt: time,
+    lastAt: time,
+    isPresent: false,
+    timed: 0,
+    lagMs: 0,
+    maxLagMs: 0,
+    accepted: 0,
+    duplicates: 0,
+    ignored: 0,
+    rejected: 0,
+    refused: 0,
+    truncated: 0,
     fields: WANTED_FIELDS.map(() => ({ wanted: 0, missing: 0 })),
     reasons: noReasons(),
   };

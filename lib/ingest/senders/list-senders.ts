@@ -57,7 +57,13 @@ function describe(
 ): Omit<Sender, 'late_reports'> {
   const { id, service, overflow, endpoint, state } = sender;
   return {
-    ...{ id, key_id: sender.keyId, key_name: sender.keyName, service, overflow, door: endpoint, state },
+    id,
+    key_id: sender.keyId,
+    key_name: sender.keyName,
+    service,
+    overflow,
+    door: endpoint,
+    state,
     first_heard_at: iso(sender.firstHeardAt),
     last_heard_at: iso(sender.lastHeardAt),
     usual_pause_ms: sender.usualPauseMs,

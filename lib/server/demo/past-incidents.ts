@@ -45,7 +45,13 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
     await tx
       .insert(incidents)
       .values({
-        ...{ ...shared, owner, population, startedAt, openedAt, resolvedAt, resolution: 'recovered' },
+        ...shared,
+        owner,
+        population,
+        startedAt,
+        openedAt,
+        resolvedAt,
+        resolution: 'recovered',
         ...(isSeen && { acknowledgedAt: seenAt, acknowledgedBy: PERSON }),
       })
       .returning(),
@@ -53,8 +59,13 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
   const { id } = incident;
   await tx.insert(members).values(
     trouble.members.map((member) => ({
-      ...{ ...member, ...shared, incident: id, joinedAt: Math.max(openedAt, member.downAt) },
-      ...{ firing: false, leftAt: member.backAt + RECOVERED_AFTER, ending: 'recovered' },
+      ...member,
+      ...shared,
+      incident: id,
+      joinedAt: Math.max(openedAt, member.downAt),
+      firing: false,
+      leftAt: member.backAt + RECOVERED_AFTER,
+      ending: 'recovered',
     })),
   );
   const log: Omit<typeof incidentLog.$inferInsert, 'incident'>[] = [
@@ -92,8 +103,14 @@ export async function addPastIncidents(
         await tx
           .insert(channels)
           .values({
-            ...{ kind: 'webhook', name: 'Demo pager', environment: DEMO_ENV, groupWaitS: GROUP_WAIT_S },
-            ...{ config: '{}', secret: encrypt(settings, 'deleted'), createdAt: now, deletedAt: now },
+            kind: 'webhook',
+            name: 'Demo pager',
+            environment: DEMO_ENV,
+            groupWaitS: GROUP_WAIT_S,
+            config: '{}',
+            secret: encrypt(settings, 'deleted'),
+            createdAt: now,
+            deletedAt: now,
           })
           .returning({ id: channels.id }),
       ).id;

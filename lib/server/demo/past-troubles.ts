@@ -30,15 +30,30 @@ export interface PastTrouble {
 
 const [text, number] = [z.string().nullable(), z.number().nullable()];
 const outageRow = z.object({
-  ...{ agent: z.number(), subject: z.string(), workspaceId: z.string(), groupName: text, host: text, labels: text },
-  ...{ downAt: z.number(), backAt: z.number(), release: text, firstReason: text, firstHttpStatus: number },
-  ...{ reason: text, status: number, ending: z.string(), owner: text, population: z.number() },
+  agent: z.number(),
+  subject: z.string(),
+  workspaceId: z.string(),
+  groupName: text,
+  host: text,
+  labels: text,
+  downAt: z.number(),
+  backAt: z.number(),
+  release: text,
+  firstReason: text,
+  firstHttpStatus: number,
+  reason: text,
+  status: number,
+  ending: z.string(),
+  owner: text,
+  population: z.number(),
 });
 type Outage = z.infer<typeof outageRow>;
 
 function toMember({ reason, status, ending: _, owner: _owner, population: _population, ...outage }: Outage): Member {
   return {
-    ...{ ...outage, state: 'online', plight: 'back' },
+    ...outage,
+    state: 'online',
+    plight: 'back',
     cause: outage.firstHttpStatus?.toString() ?? outage.firstReason ?? 'failed',
     lastCause: nameCause({ reason: reason ?? undefined, status: status ?? undefined }),
   };
@@ -58,8 +73,14 @@ function shortPool(now: number): PastTrouble {
   const { owner, min_online } = GROUPS.crawlers;
   const startedAt = now - NODE_LOST_AGO + STUCK_AFTER;
   const member = {
-    ...{ subject: 'crawlers', groupName: 'crawlers', workspaceId: 'growth', cause: SHORT, path: '/?group=crawlers' },
-    ...{ downAt: startedAt, backAt: now - POOL_BACK_AGO, title: 'The pool crawlers has too few agents online' },
+    subject: 'crawlers',
+    groupName: 'crawlers',
+    workspaceId: 'growth',
+    cause: SHORT,
+    path: '/?group=crawlers',
+    downAt: startedAt,
+    backAt: now - POOL_BACK_AGO,
+    title: 'The pool crawlers has too few agents online',
     summary: `Online: ${min_online}. The pool needs ${min_online}.`,
   };
   const notes = ['A node went away with three pods. New ones are starting.'];

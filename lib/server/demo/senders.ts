@@ -32,10 +32,16 @@ export async function replayWorker(runtime: Parts, keyId: string, events: Fields
 function logpushBatch(time: number, random: Random): (Item | Remark)[] {
   const search = (fields?: Fields): Item => ({
     sent: {
-      ...{ event: 'workspace_operation', operation: 'workspace_search', outcome: 'success', service: SERVICE },
-      ...{ workspace_id: random.pick(WORKSPACES), time: time - random.between(20 * SECOND, 70 * SECOND) },
+      event: 'workspace_operation',
+      operation: 'workspace_search',
+      outcome: 'success',
+      service: SERVICE,
+      workspace_id: random.pick(WORKSPACES),
+      time: time - random.between(20 * SECOND, 70 * SECOND),
       ...(random.chance(0.6) && { operation_id: `op_${random.hex(10)}` }),
-      ...{ mutating: false, duration_ms: random.between(110, 330), ...fields },
+      mutating: false,
+      duration_ms: random.between(110, 330),
+      ...fields,
     },
   });
   const batch: (Item | Remark)[] = Array.from({ length: random.between(1, 3) }, () => search());

@@ -19,7 +19,10 @@ export function operationAt(time: number, release: string, random: Random): Fiel
   const duration_ms = Math.round((typicalMs * random.between(50, 150) * (random.chance(0.07) ? 6 : 1)) / 100);
   const operation = (fields: Fields): Fields => ({
     event: 'workspace_operation',
-    ...{ ...common, ...kind, duration_ms, user_id: `u_${random.between(1, 60)}` },
+    ...common,
+    ...kind,
+    duration_ms,
+    user_id: `u_${random.between(1, 60)}`,
     ...fields,
   });
   const success = operation({ outcome: 'success', requested_count: 1, succeeded_count: 1, failed_count: 0 });

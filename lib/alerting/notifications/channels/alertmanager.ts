@@ -53,7 +53,9 @@ function alertsOf(message: Message, now: number): object[] {
   return (message.firingAs ?? [message.incident.workspace_id ?? '']).map((workspace) => ({
     labels: labelsOf(message, workspace),
     annotations: { summary: withoutMarkup(title), description: withoutMarkup(lines.join('\n')), url: message.url },
-    ...{ startsAt, endsAt, generatorURL: message.url },
+    startsAt,
+    endsAt,
+    generatorURL: message.url,
   }));
 }
 

@@ -40,8 +40,14 @@ export const webhook: ChannelKind<z.infer<typeof config>> = {
     if (!context.secret) return refused('The channel has no signing secret.');
     const top_factor = incident.factors[0] ? describeFactor(incident.factors[0]) : null;
     const data = {
-      ...{ incident, reason, top_factor, url: page, already_resolved_at: resolvedSince, new_causes: newCauses },
-      ...{ resolution: incident.resolution ?? undefined, closed_by: incident.closed_by ?? undefined },
+      incident,
+      reason,
+      top_factor,
+      url: page,
+      already_resolved_at: resolvedSince,
+      new_causes: newCauses,
+      resolution: incident.resolution ?? undefined,
+      closed_by: incident.closed_by ?? undefined,
     };
     const body = JSON.stringify({ type, timestamp, data });
     const headers = signedHeaders(context.secret, id, body, context.now);

@@ -24,8 +24,13 @@ const legacyOf = ({
   regressedAt,
   regressedIn,
 }: Group): Partial<Group> => ({
-  ...{ splitFrom: fingerprint, newsAt: null },
-  ...{ resolvedAt, resolvedIn, resolvedBy, regressedAt, regressedIn },
+  splitFrom: fingerprint,
+  newsAt: null,
+  resolvedAt,
+  resolvedIn,
+  resolvedBy,
+  regressedAt,
+  regressedIn,
 });
 
 /** For a group that ingest made for a known cause, before regrouping got to it. Its own failures may be a regression. */

@@ -43,7 +43,12 @@ function toNeed(row: NeedRow, findings: Findings): Need {
   const event = kind === 'commit' ? (JSON.parse(row.evidence) as Operation) : undefined;
   const entry = kind === 'recovery' ? (JSON.parse(row.evidence) as RecoveryEntry) : undefined;
   return {
-    ...{ id, kind, workspace_id, open: isOpen(row), first_at: iso(row.firstAt), latest_at: iso(row.latestAt) },
+    id,
+    kind,
+    workspace_id,
+    open: isOpen(row),
+    first_at: iso(row.firstAt),
+    latest_at: iso(row.latestAt),
     operation: event
       ? {
           ref: row.subject,

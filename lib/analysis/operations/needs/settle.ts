@@ -126,7 +126,9 @@ async function record(
   const updated = await tx
     .update(needs)
     .set({
-      ...{ clearedAt: null, clearedAs: null, attempts: evidence?.stored },
+      clearedAt: null,
+      clearedAs: null,
+      attempts: evidence?.stored,
       settledAt: holds ? at : null,
       queuedAt: holds || isOpen(need) ? need.queuedAt : at,
     })

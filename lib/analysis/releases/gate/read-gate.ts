@@ -46,7 +46,8 @@ async function gate(db: Db, env: string, query: Query, now: number): Promise<Rel
     beside.hours >= b.hours / 2;
   const a = ranBeside ? beside : await read(pair.a.release, since - DAY);
   return {
-    ...{ as_of: iso(now), service },
+    as_of: iso(now),
+    service,
     a: { release: pair.a.release, from: iso(a.from) },
     b: { release: pair.b.release, from: iso(b.from) },
     ...decide({ a, b }, { from: since, to: now }),

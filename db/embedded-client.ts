@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readDisk } from './disk';
 import { EmbeddedThread } from './embedded-thread';
 import { temporaryErrorOf } from './errors';
-import { Queue, type Turn } from './queue';
+import { Queue, type RunOptions } from './queue';
 import type { Workload } from './workloads';
 
 type Query = (text: string, params?: unknown[], options?: { rowMode?: 'array' | 'object' }) => Promise<unknown>;
@@ -49,11 +49,11 @@ export class EmbeddedClient {
 
   /** Each workload's statements wait by its rank. */
   connectionFor(workload: Workload, signal?: AbortSignal): EmbeddedConnection {
-    const turn = { rank: RANKS[workload], signal };
+    const runOptions = { rank: RANKS[workload], signal };
     return {
       folder: this.folder,
-      query: (...query) => this.#enqueue((run) => run(...query), turn),
-      transaction: (work) => this.#transaction(work, turn),
+      query: (...query) => this.#enqueue((run) => run(...query), runOptions),
+      transaction: (work) => this.#transaction(work, runOptions),
     };
   }
 
@@ -65,14 +65,14 @@ export class EmbeddedClient {
     await this.#supervising;
   }
 
-  #transaction<Result>(work: (client: { query: Query }) => Promise<Result>, turn: Turn): Promise<Result> {
+  #transaction<Result>(work: (client: { query: Query }) => Promise<Result>, runOptions: RunOptions): Promise<Result> {
     return this.#enqueue(async (run) => {
       let open = true;
       let last: Promise<unknown> = Promise.resolve();
       const query: Query = (...args) => {
         if (!open) return Promise.reject(new Error('The transaction has ended.'));
         const result = last.then(() => {
-          turn.signal?.throwIfAborted();
+          runOptions.signal?.throwIfAborted();
           return run(...args);
         });
         last = result.catch(() => {});
@@ -92,7 +92,7 @@ export class EmbeddedClient {
         await end('rollback').catch(() => {});
         throw error;
       }
-    }, turn);
+    }, runOptions);
   }
 
   async #keepRunning(signal: AbortSignal): Promise<void> {
@@ -121,11 +121,11 @@ export class EmbeddedClient {
   }
 
   /** There is one connection, so statements and whole transactions wait in a queue. */
-  #enqueue<Result>(work: (run: Query) => Promise<Result>, turn: Turn): Promise<Result> {
+  #enqueue<Result>(work: (run: Query) => Promise<Result>, runOptions: RunOptions): Promise<Result> {
     return this.#queue.run(() => {
       // Held to one thread: on the next, the rest of a transaction would be committed without its beginning.
       const thread = this.#thread;
       return work((text, params = [], options) => thread.ask({ text, params, rowMode: options?.rowMode }));
-    }, turn);
+    }, runOptions);
   }
 }

@@ -4,7 +4,7 @@ export interface QueueLimits {
   longestWaitMs: number;
 }
 
-export interface Turn {
+export interface RunOptions {
   rank?: number;
   signal?: AbortSignal;
 }
@@ -34,7 +34,7 @@ export class Queue {
   }
 
   /** Work whose `signal` aborts before its turn leaves the queue, and is never started. */
-  async run<Result>(work: () => Promise<Result>, { rank = 0, signal }: Turn = {}): Promise<Result> {
+  async run<Result>(work: () => Promise<Result>, { rank = 0, signal }: RunOptions = {}): Promise<Result> {
     signal?.throwIfAborted();
     if (this.#running < this.limits.atOnce) this.#running++;
     else await this.#wait(rank, signal);

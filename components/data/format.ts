@@ -1,13 +1,14 @@
 import { DateTime } from 'luxon';
 import { statusOf } from '@/lib/agents/liveness/causes';
 import { durationParts, formatDuration } from '@/lib/core/duration';
+import { formatCount } from '@/lib/core/text/count';
 import { SECOND } from '@/lib/core/time';
 
 export type Time = string | number;
 
 export const toMs = (time: Time): number => (typeof time === 'number' ? time : Date.parse(time));
 
-export const formatCount = (count: number): string => count.toLocaleString('en-US');
+export { formatCount };
 
 /** "1 agent", "2,000 agents". */
 export const plural = (count: number, one: string, many = `${one}s`): string =>

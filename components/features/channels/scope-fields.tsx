@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
+import { formatCount } from '@/components/data/format';
 import { useApi } from '@/components/data/use-api';
 import { KIND_WORDS } from '@/components/shared/alerting/kind-words';
 import { CONTROL, Field, Input } from '@/components/ui/input';
@@ -11,7 +12,7 @@ import { knownNames, LISTS, type List, matchScope, tidyNames } from '@/lib/alert
 import { nameLines } from './read-form';
 
 export const describeMatches = (agents: number): string =>
-  agents === 1 ? '1 agent matches' : `${agents.toLocaleString('en-US')} agents match`;
+  agents === 1 ? '1 agent matches' : `${formatCount(agents)} agents match`;
 
 export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
   return warnings.map((warning) => (

@@ -1,5 +1,5 @@
+import { formatCount } from '@/lib/core/text/count';
 import type { IncidentKind } from './vocabulary';
-import { figure } from './wording';
 
 const NAMED = 3;
 
@@ -32,13 +32,13 @@ interface Words extends Omit<Held, 'workspace_id'> {
 export function describeAlerts(kind: IncidentKind, held: readonly [Held, ...Held[]], total: Totals): Words {
   const some = (field: keyof Held, count: number, separator: string): string => {
     const names = [...new Set(held.map((one) => one[field]))].filter(Boolean).slice(0, NAMED);
-    return names.join(separator) + (count > names.length ? ` and ${figure(count - names.length)} more` : '');
+    return names.join(separator) + (count > names.length ? ` and ${formatCount(count - names.length)} more` : '');
   };
   const [first] = held;
   const { subjects: size, open } = total;
   const isWide = total.workspaces > 1;
   const workspaceId = isWide ? null : first.workspace_id || null;
-  const within = isWide ? ` in ${figure(total.workspaces)} workspaces` : workspaceId ? ` in ${workspaceId}` : '';
+  const within = isWide ? ` in ${formatCount(total.workspaces)} workspaces` : workspaceId ? ` in ${workspaceId}` : '';
   const place = kind === 'agents' ? '' : within;
   const where = isWide && `In ${some('workspace_id', total.workspaces, ', ')}.`;
   const say = (...sentences: (string | false)[]): string => sentences.filter(Boolean).join(' ');
@@ -50,8 +50,8 @@ export function describeAlerts(kind: IncidentKind, held: readonly [Held, ...Held
   return {
     size,
     workspaceId,
-    title: SEVERAL[kind].title(figure(size)) + place,
+    title: SEVERAL[kind].title(formatCount(size)) + place,
     path: SEVERAL[kind].path,
-    summary: say(open > 0 && open < size && `Still open: ${figure(open)} of ${figure(size)}.`, where, what),
+    summary: say(open > 0 && open < size && `Still open: ${formatCount(open)} of ${formatCount(size)}.`, where, what),
   };
 }

@@ -1,10 +1,9 @@
 import { groupBy, sum } from '@/lib/core/collections';
 import { formatDuration } from '@/lib/core/duration';
+import { formatCount } from '@/lib/core/text/count';
 import { DAY, iso } from '@/lib/core/time';
 import type { Factor, Incident } from './replies';
 import { countNotBack, PAGING_FLAGS, PLIGHT_NAMES, PLIGHTS, SHORT } from './vocabulary';
-
-export const figure = (count: number): string => count.toLocaleString('en-US');
 
 /** "390 of 410 on release 1.8; 10 of 1,590 elsewhere" */
 export function describeFactor({
@@ -17,8 +16,8 @@ export function describeFactor({
 }: Factor): string {
   const places: Record<string, string> = { workspace_id: 'in workspace ', release: 'on release ', host: 'on host ' };
   const place = places[dimension] ?? `with ${dimension.replace(/^labels\./, '')}=`;
-  const elsewhere = `${figure(affected_elsewhere)} of ${figure(population_elsewhere)} elsewhere`;
-  return `${figure(affected)} of ${figure(population)} ${place}${value}; ${elsewhere}`;
+  const elsewhere = `${formatCount(affected_elsewhere)} of ${formatCount(population_elsewhere)} elsewhere`;
+  return `${formatCount(affected)} of ${formatCount(population)} ${place}${value}; ${elsewhere}`;
 }
 
 type Facts = Pick<Incident, 'size' | 'population' | 'plights' | 'status'> & {
@@ -55,7 +54,7 @@ function nameGone({ away, moved, plights }: Facts): string {
 function describeEnd(facts: Facts): string {
   const { size, startedAt, endedAt } = facts;
   const { back, gone } = facts.plights;
-  const all = size === 1 ? 'The agent' : size === 2 ? 'Both agents' : `All ${figure(size)} agents`;
+  const all = size === 1 ? 'The agent' : size === 2 ? 'Both agents' : `All ${formatCount(size)} agents`;
   const is = (count: number): string => (count === 1 ? 'is' : 'are');
   const stopped = `${gone === 1 ? 'was' : 'were'} ${nameGone(facts)}`;
   const outcome =
@@ -63,7 +62,7 @@ function describeEnd(facts: Facts): string {
       ? `${all} ${is(back)} back online.`
       : back === 0
         ? `${all} ${stopped}.`
-        : `${figure(back)} of ${figure(size)} agents ${is(back)} back online, and ${figure(gone)} ${stopped}.`;
+        : `${formatCount(back)} of ${formatCount(size)} agents ${is(back)} back online, and ${formatCount(gone)} ${stopped}.`;
   return endedAt === undefined || endedAt <= startedAt
     ? outcome
     : `${outcome} The outage lasted ${formatDuration(endedAt - startedAt)}.`;
@@ -72,7 +71,7 @@ function describeEnd(facts: Facts): string {
 export function describeIncident(facts: Facts): Pick<Incident, 'title' | 'summary'> {
   const { size, population, plights, first, startedAt, sentAt } = facts;
   const offline = countNotBack(facts);
-  const fleet = `of ${figure(Math.max(population, size))}`;
+  const fleet = `of ${formatCount(Math.max(population, size))}`;
   // These are connected for some or all of the time.
   const failing = sum(PAGING_FLAGS, (flag) => plights[flag]);
   const ways = { offline: offline - plights.stalled - failing, stalled: plights.stalled, failing };
@@ -82,16 +81,16 @@ export function describeIncident(facts: Facts): Pick<Incident, 'title' | 'summar
   const title =
     size === 1 && first
       ? `${first.agent_id} ${fell} in ${first.workspace_id}`
-      : `${figure(size)} ${fleet} agents ${fell}`;
+      : `${formatCount(size)} ${fleet} agents ${fell}`;
 
   const began = iso(startedAt).slice(0, 16).replace('T', ' ');
   const since = sentAt === undefined ? '' : ` since ${sentAt - startedAt < DAY ? began.slice(11) : began} UTC`;
   const parts = PLIGHTS.filter((plight) => plights[plight] > 0).map(
-    (plight) => `${figure(plights[plight])} ${plight === 'gone' ? nameGone(facts) : PLIGHT_NAMES[plight]}`,
+    (plight) => `${formatCount(plights[plight])} ${plight === 'gone' ? nameGone(facts) : PLIGHT_NAMES[plight]}`,
   );
   const lead =
     offline > 0
-      ? `${figure(offline)} ${fleet} agents ${down.join(' or ')}${since}: ${parts.join(', ')}.`
+      ? `${formatCount(offline)} ${fleet} agents ${down.join(' or ')}${since}: ${parts.join(', ')}.`
       : describeEnd(facts);
   const sentences = [
     lead,

@@ -1,5 +1,4 @@
 import { DateTime } from 'luxon';
-import { figure } from '@/lib/alerting/incidents/wording';
 import { cut, NAME_BYTES, plain } from '@/lib/alerting/notifications/channels/text';
 import type { DigestPreview } from '@/lib/alerting/notifications/replies';
 import { periodKey, periodName } from '@/lib/analysis/availability/period';
@@ -7,6 +6,7 @@ import type { RankedRow, ReviewRow } from '@/lib/analysis/availability/replies';
 import { unobservedMs, verdictOf } from '@/lib/analysis/availability/verdict';
 import { causeName, formatAvailability, formatLost, percentLeft } from '@/lib/analysis/availability/wording';
 import { formatDuration } from '@/lib/core/duration';
+import { formatCount } from '@/lib/core/text/count';
 import { MINUTE } from '@/lib/core/time';
 import type { DigestFacts, DigestScope } from './read-digest';
 import type { ReviewReply, Timing } from './replies';
@@ -27,7 +27,7 @@ function groupLine({ name, value, target, budget_left }: ReviewRow): string {
   const lead = `Group ${short(name ?? '')}, target ${target}%`;
   if (budget_left === null) return `${lead}: no data.`;
   const left = percentLeft(budget_left);
-  return `${lead}: ${formatAvailability(value)}, ${left < 0 ? `over budget by ${figure(-left)}%` : `${left}% of the budget left`}.`;
+  return `${lead}: ${formatAvailability(value)}, ${left < 0 ? `over budget by ${formatCount(-left)}%` : `${left}% of the budget left`}.`;
 }
 
 function groupLines({ rows }: ReviewReply): Line[] {
@@ -36,7 +36,7 @@ function groupLines({ rows }: ReviewReply): Line[] {
     .filter(({ target }) => target !== null)
     .sort((a, b) => (a.budget_left ?? 0) - (b.budget_left ?? 0));
   const more = judged.length - NAMED;
-  return [...judged.slice(0, NAMED).map(groupLine), more > 0 && `More groups with a target: ${figure(more)}.`];
+  return [...judged.slice(0, NAMED).map(groupLine), more > 0 && `More groups with a target: ${formatCount(more)}.`];
 }
 
 function rankingLine(by: string, ranked: RankedRow[], nameOf = (name: string, _: RankedRow): string => name): Line {
@@ -48,7 +48,7 @@ function rankingLine(by: string, ranked: RankedRow[], nameOf = (name: string, _:
 
 const timingLine = (verb: string, { k, n, median_ms }: Timing): Line =>
   n > 0 &&
-  `Median time to ${verb}: ${median_ms === null ? 'not reached' : formatDuration(median_ms)}, from ${figure(k)} of ${figure(n)} incidents.`;
+  `Median time to ${verb}: ${median_ms === null ? 'not reached' : formatDuration(median_ms)}, from ${formatCount(k)} of ${formatCount(n)} incidents.`;
 
 function gapLines(review: ReviewReply): Line[] {
   const { days, tz, totals, catching_up } = review;
@@ -69,7 +69,7 @@ function detailLines(review: ReviewReply): Line[] {
   const { pages, incidents, acknowledged, recovered } = response.totals;
   const noisiest = response.owners
     .filter((one) => one.pages > 0)
-    .map((one) => `${short(one.owner ?? 'no owner')} (${figure(one.pages)})`);
+    .map((one) => `${short(one.owner ?? 'no owner')} (${formatCount(one.pages)})`);
   return [
     `Availability: ${formatAvailability(totals.value)}. The week before: ${formatAvailability(previous.value)}.${
       totals.down_ms > 0 ? ` Agent-time lost: ${formatLost(totals.down_ms)}.` : ''
@@ -80,7 +80,7 @@ function detailLines(review: ReviewReply): Line[] {
     rankingLine('incident', spent.incidents, (title, { filter }) => `#${filter.incident}: ${title}`),
     rankingLine('release', spent.releases),
     rankingLine('agent', spent.agents),
-    `Incidents: ${figure(incidents)}. Pages: ${figure(pages)}, against ${figure(response.previous.pages)} the week before.`,
+    `Incidents: ${formatCount(incidents)}. Pages: ${formatCount(pages)}, against ${formatCount(response.previous.pages)} the week before.`,
     noisiest.length > 1 && `Most pages: ${noisiest.slice(0, NAMED).join('; ')}.`,
     timingLine('acknowledge', acknowledged),
     timingLine('recover', recovered),
@@ -91,7 +91,7 @@ function partLines(part: Part, inFull: boolean): Line[] {
   const { totals, response } = part.review;
   const lead = `${scopeName(part)}: ${verdictOf(part.review).text}.`;
   if (inFull) return [lead, ...detailLines(part.review)];
-  return [`${lead} Availability: ${formatAvailability(totals.value)}. Pages: ${figure(response.totals.pages)}.`];
+  return [`${lead} Availability: ${formatAvailability(totals.value)}. Pages: ${formatCount(response.totals.pages)}.`];
 }
 
 /** The page for the first part's environment, narrowed to what all parts there share. */
@@ -126,7 +126,8 @@ export function describeDigest(facts: DigestFacts, publicUrl: string): DigestPre
     `${periodName(week)}, in the time zone ${tz}.`,
     !first && 'No agent is within this channel’s environment, owners and workspaces.',
     ...parts.flatMap((part) => (isOne ? detailLines(part.review) : partLines(part, parts.length <= MOST_IN_FULL))),
-    leftOut > 0 && `Left out, to keep this short: ${figure(leftOut)} more with fewer agents. They may be below target.`,
+    leftOut > 0 &&
+      `Left out, to keep this short: ${formatCount(leftOut)} more with fewer agents. They may be below target.`,
   ];
   return {
     headline: plain(headline),

@@ -1,12 +1,13 @@
 import { DateTime } from 'luxon';
 import type { Incident, IncidentDetail, ReasonCount } from '@/lib/alerting/incidents/replies';
 import { LOG_WORDS } from '@/lib/alerting/incidents/vocabulary';
-import { describeCause, describeFactor, describeResolution, figure } from '@/lib/alerting/incidents/wording';
+import { describeCause, describeFactor, describeResolution } from '@/lib/alerting/incidents/wording';
 import { isPage } from '@/lib/alerting/notifications/reasons';
 import type { Delivery } from '@/lib/alerting/notifications/replies';
 import type { IncidentCost } from '@/lib/analysis/availability/incident-cost';
 import { formatLost } from '@/lib/analysis/availability/wording';
 import { formatDuration } from '@/lib/core/duration';
+import { formatCount } from '@/lib/core/text/count';
 import { literal, prose, row } from '@/lib/core/text/markdown';
 
 const CAUSES_TIMED = 5;
@@ -27,7 +28,7 @@ type Block = string | false | undefined;
 const list = (items: Block[]): string => items.flatMap((item) => (item ? `- ${item}` : [])).join('\n');
 const table = (head: string[], rows: string[][]): string => [head, head.map(() => '---'), ...rows].map(row).join('\n');
 const between = (from: string, to: string): string => formatDuration(Date.parse(to) - Date.parse(from));
-const agents = (count: number): string => `${figure(count)} ${count === 1 ? 'agent' : 'agents'}`;
+const agents = (count: number): string => `${formatCount(count)} ${count === 1 ? 'agent' : 'agents'}`;
 /** The cause of any other alert is an id, and its summary says more. */
 const causesOf = ({ kind, causes }: Incident): Incident['causes'] => (kind === 'agents' ? causes : []);
 
@@ -80,7 +81,7 @@ function reasonsLine(name: string, reasons: ReasonCount[]): Block {
 function causes({ detail: { incident, first_reasons, latest_reasons } }: WriteUpFacts, clock: Clock): Block[] {
   const rows = causesOf(incident).map(({ cause, count, first_at }) => [
     prose(describeCause(cause)),
-    figure(count),
+    formatCount(count),
     clock(first_at),
   ]);
   if (rows.length === 0) return ['Rollcall knows no more than the summary says.'];

@@ -1,8 +1,8 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { array } from '@/db/sql';
-import { figure } from '@/lib/alerting/incidents/wording';
 import { FAULTS } from '@/lib/analysis/classify/vocabulary';
 import type { Metric } from '@/lib/analysis/rollups/keys';
+import { formatCount } from '@/lib/core/text/count';
 import type { RateRule } from './replies';
 
 export interface Counts {
@@ -36,7 +36,8 @@ export const SESSION_OPENS: Measure = {
   heads: ['exhausted'],
   allowed: ({ percent }) => 100 - percent,
   title: 'Session opens are not recovering',
-  describe: ({ total, failed }) => `${figure(total - failed)} of ${figure(total)} retried session opens recovered`,
+  describe: ({ total, failed }) =>
+    `${formatCount(total - failed)} of ${formatCount(total)} retried session opens recovered`,
   limit: ({ percent }) => `The alert threshold is ${percent}% recovered.`,
 };
 
@@ -49,7 +50,7 @@ export const OPERATIONS: Measure = {
   heads: FAULTS,
   allowed: ({ percent }) => percent,
   title: 'Operations are failing',
-  describe: ({ total, failed }) => `${figure(failed)} of ${figure(total)} operations failed`,
+  describe: ({ total, failed }) => `${formatCount(failed)} of ${formatCount(total)} operations failed`,
   limit: ({ percent }) => `The alert threshold is ${percent}% failed.`,
 };
 

@@ -7,7 +7,7 @@ import { countMembers } from '@/lib/agents/liveness/count-members';
 import { findShortPools } from '@/lib/agents/liveness/pools';
 import { countByState } from '@/lib/agents/liveness/states';
 import { RECOVERED_AFTER, SHORT } from '@/lib/alerting/incidents/vocabulary';
-import { figure } from '@/lib/alerting/incidents/wording';
+import { formatCount } from '@/lib/core/text/count';
 import { SECOND } from '@/lib/core/time';
 import { type Alert, isOpenAlert, pathTo, type Watch } from './alert';
 
@@ -16,7 +16,7 @@ const IS_HELD = sql`(env, name) in (select env, subject from members t where ${I
 const ITS_POOL = sql`select from groups g where (g.env, g.name, g.kind) = (t.env, t.subject, 'pool')`;
 
 const summarise = ({ definition }: StoredGroup, online: number): string =>
-  `Online: ${figure(online)}. The pool needs ${figure(definition.min_online ?? 0)}.`;
+  `Online: ${formatCount(online)}. The pool needs ${formatCount(definition.min_online ?? 0)}.`;
 
 const homeRow = z.object({ incident: z.number() });
 

@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { array, type Columns, rows, unnest } from '@/db/sql';
-import { figure } from '@/lib/alerting/incidents/wording';
+import { formatCount } from '@/lib/core/text/count';
 import { HOUR, MINUTE } from '@/lib/core/time';
 import { type Alert, type AlertChanges, isOpenAlert, pathTo, type RuleContext, type Watch } from './alert';
 import { countWindow, findFailing } from './count-windows';
@@ -86,7 +86,7 @@ async function findPast(context: RuleContext, measure: Measure, env: string): Pr
       cause: measure.kind,
       allowed: measure.allowed(rule),
       inhibited: isInhibited(one),
-      summary: `When this alert fired, ${measure.describe(counts)} in ${figure(rule.long_minutes)} min, and ${lately}. ${measure.limit(rule)}`,
+      summary: `When this alert fired, ${measure.describe(counts)} in ${formatCount(rule.long_minutes)} min, and ${lately}. ${measure.limit(rule)}`,
       path: pathTo('/workspace', { workspace_id }),
     };
   });

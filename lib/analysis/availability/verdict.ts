@@ -1,4 +1,5 @@
 import { sum } from '@/lib/core/collections';
+import { formatCount } from '@/lib/core/text/count';
 import { MINUTE } from '@/lib/core/time';
 import type { Review } from './replies';
 
@@ -12,8 +13,6 @@ export interface Verdict {
 }
 
 type Judged = Pick<Review, 'targets' | 'totals' | 'as_of' | 'from' | 'to' | 'unobserved' | 'catching_up'>;
-
-const figure = (count: number): string => count.toLocaleString('en-US');
 
 export const unobservedMs = ({ unobserved }: Pick<Review, 'unobserved'>): number =>
   sum(unobserved, ({ from, to }) => Date.parse(to) - Date.parse(from));
@@ -32,13 +31,14 @@ export function verdictOf(review: Judged): Verdict {
   const { met, missed, no_data } = targets;
   const all = met + missed.length + no_data;
   const soFar = as_of < to ? ' so far' : '';
-  const ofGroups = (count: number): string => `${figure(count)} of ${figure(all)} ${all === 1 ? 'group' : 'groups'}`;
+  const ofGroups = (count: number): string =>
+    `${formatCount(count)} of ${formatCount(all)} ${all === 1 ? 'group' : 'groups'}`;
   const neutral = (text: string): Verdict => ({ tone: 'neutral', text });
   if (all === 0) return neutral('No target is set');
   if (no_data === all) return neutral('No data to judge the target by');
   if (missed.length > 0) {
     if (totals.target !== null) return { tone: 'danger', text: `Below the target of ${totals.target}%${soFar}` };
-    const more = missed.length > NAMED ? `, and ${figure(missed.length - NAMED)} more` : '';
+    const more = missed.length > NAMED ? `, and ${formatCount(missed.length - NAMED)} more` : '';
     const names = missed.slice(0, NAMED).join(', ') + more;
     return { tone: 'danger', text: `${ofGroups(missed.length)} below target${soFar}: ${names}` };
   }
@@ -47,5 +47,5 @@ export function verdictOf(review: Judged): Verdict {
   const limits = soFar + (unobservedMs(review) >= MINUTE ? ', in the time observed' : '');
   if (totals.target !== null) return { tone: 'ok', text: `Met the target of ${totals.target}%${limits}` };
   const text = `${ofGroups(met)} on target${limits}`;
-  return no_data > 0 ? neutral(`${text}; ${figure(no_data)} with no data`) : { tone: 'ok', text };
+  return no_data > 0 ? neutral(`${text}; ${formatCount(no_data)} with no data`) : { tone: 'ok', text };
 }

@@ -1,3 +1,4 @@
+import { formatCount } from '@/lib/core/text/count';
 import { SECOND } from '@/lib/core/time';
 import { SHORT } from './vocabulary';
 
@@ -26,7 +27,7 @@ export function formatLost(ms: number): string {
   if (seconds < 60) return `${seconds} s`;
   if (seconds < 3600) return `${Math.floor(seconds / 60)} min${seconds % 60 ? ` ${seconds % 60} s` : ''}`;
   const minutes = Math.round(seconds / 60);
-  return `${Math.floor(minutes / 60).toLocaleString('en-US')} h${minutes % 60 ? ` ${minutes % 60} min` : ''}`;
+  return `${formatCount(Math.floor(minutes / 60))} h${minutes % 60 ? ` ${minutes % 60} min` : ''}`;
 }
 
 export function causeName(cause: string): string {

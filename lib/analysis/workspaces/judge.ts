@@ -1,6 +1,7 @@
 import { countWith, nameDown } from '@/lib/agents/liveness/states';
 import { FAULTS } from '@/lib/analysis/classify/vocabulary';
 import { sum } from '@/lib/core/collections';
+import { formatCount } from '@/lib/core/text/count';
 import type { Evidence, Judgement, Reason } from './replies';
 import { type ReasonKind, STATUSES, type Status } from './vocabulary';
 
@@ -15,8 +16,7 @@ const FAILING_BURN_RATE = 10;
 /** However low the target is. */
 const MAX_FAILING_PERCENT = 50;
 
-const figure = (count: number): string => count.toLocaleString('en-US');
-const some = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+const some = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 const place = ({ status }: { status: Status }): number => STATUSES.indexOf(status);
 
 /** As much of the evidence as decides a status. */
@@ -58,13 +58,18 @@ export function judge(facts: Facts): Judgement {
     if (count > 0) reasons.push({ kind, status, text });
   };
   const against = target === DEFAULT_TARGET ? '' : `, against a target of ${target}%`;
-  note(offline, 'offline', statusOfAgents(facts), `${figure(offline)} of ${expected} ${nameDown(agents)}${against}`);
+  note(
+    offline,
+    'offline',
+    statusOfAgents(facts),
+    `${formatCount(offline)} of ${expected} ${nameDown(agents)}${against}`,
+  );
   note(short_pools, 'short_pools', 'failing', `${some(short_pools, 'pool')} with too few agents online`);
   note(needs, 'needs', 'degraded', `${some(needs, 'item')} ${needs === 1 ? 'needs' : 'need'} a person`);
-  note(faults, 'faults', byFailures, `${figure(faults)} of ${some(operations, 'operation')} failed`);
+  note(faults, 'faults', byFailures, `${formatCount(faults)} of ${some(operations, 'operation')} failed`);
   note(exhausted, 'exhausted', byFailures, `${some(exhausted, 'session open')} exhausted`);
   note(unsteady, 'unsteady', 'degraded', `${some(unsteady, 'agent')} online but unstable`);
-  note(agents.unknown, 'unobserved', 'unknown', `${figure(agents.unknown)} of ${expected} not observed`);
+  note(agents.unknown, 'unobserved', 'unknown', `${formatCount(agents.unknown)} of ${expected} not observed`);
 
   if (reasons.every(({ status }) => status === 'healthy')) {
     note(agents.online, 'online', 'healthy', `${some(agents.online, 'agent')} online`);

@@ -1,10 +1,9 @@
+import { formatCount } from '@/lib/core/text/count';
 import { byPosition, type FileCounts } from './file-counts';
 
 const COUNTS = ['accepted', 'duplicates', 'ignored', 'rejected'] as const;
 /** Over all files. */
 const MAX_LISTED = 200;
-
-const number = (count: number): string => count.toLocaleString('en-US');
 
 /** Spells out what a terminal would act on: escapes, line ends and changes of direction. */
 export const printable = (text: string): string =>
@@ -13,7 +12,7 @@ export const printable = (text: string): string =>
 export function formatCounts(perFile: FileCounts[]): string {
   return COUNTS.map((name) => {
     const total = perFile.reduce((sum, counts) => sum + counts[name], 0);
-    return `${number(total)} ${name === 'duplicates' ? 'duplicate' : name}`;
+    return `${formatCount(total)} ${name === 'duplicates' ? 'duplicate' : name}`;
   }).join(', ');
 }
 
@@ -31,13 +30,13 @@ export function summary(perFile: FileCounts[]): string[] {
       lines.push(`${counts.name}:${line}${place > 1 ? ` (value ${place})` : ''}: ${code}: ${message}`);
     }
     const unlisted = counts.warnings.count - warned.length;
-    if (unlisted > 0) lines.push(`${counts.name}: ${number(unlisted)} more warnings`);
+    if (unlisted > 0) lines.push(`${counts.name}: ${formatCount(unlisted)} more warnings`);
     for (const [code, { count }] of counts.rejections) {
       const more = count - listed.filter((rejected) => rejected.code === code).length;
-      if (more > 0) lines.push(`${counts.name}: ${number(more)} more rejected as ${code}`);
+      if (more > 0) lines.push(`${counts.name}: ${formatCount(more)} more rejected as ${code}`);
     }
     if (counts.truncated > 0) {
-      lines.push(`${counts.name}: invocations whose logs Cloudflare truncated: ${number(counts.truncated)}`);
+      lines.push(`${counts.name}: invocations whose logs Cloudflare truncated: ${formatCount(counts.truncated)}`);
     }
     if (counts.empty) lines.push(`${counts.name}: the file contains no events`);
     if (perFile.length > 1) lines.push(`${counts.name}: ${formatCounts([counts])}`);

@@ -1,5 +1,6 @@
 import { countNotBack, type Resolution } from '@/lib/alerting/incidents/vocabulary';
-import { describeCause, describeFactor, describeResolution, figure } from '@/lib/alerting/incidents/wording';
+import { describeCause, describeFactor, describeResolution } from '@/lib/alerting/incidents/wording';
+import { formatCount } from '@/lib/core/text/count';
 import type { Digest, Message } from './kind';
 
 type Incident = Message['incident'];
@@ -61,17 +62,19 @@ function nameStragglers({ status, stragglers, size, plights }: Incident): string
   if (notBack > stragglers.length && notBack * 2 > size) return undefined;
   const names = stragglers.map(({ agent_id }) => cut(agent_id, NAME_BYTES)).join(', ');
   const more = notBack - stragglers.length;
-  return `Waiting for: ${names}${more > 0 ? ` and ${more.toLocaleString('en-US')} more` : ''}.`;
+  return `Waiting for: ${names}${more > 0 ? ` and ${formatCount(more)} more` : ''}.`;
 }
 
 const listOf = (names: string[], total = names.length): string =>
-  names.slice(0, NAMED).join(', ') + (total > NAMED ? ` and ${figure(total - NAMED)} more` : '');
+  names.slice(0, NAMED).join(', ') + (total > NAMED ? ` and ${formatCount(total - NAMED)} more` : '');
 const nameCause = (cause: string): string => cut(describeCause(cause), NAME_BYTES);
 
 /** An alert's title names its cause. */
 function nameCauses({ kind, path, causes = [] }: Incident): string | undefined {
   if (kind !== 'agents' || path || causes.length === 0) return undefined;
-  const names = causes.map(({ cause, count }) => nameCause(cause) + (causes.length > 1 ? ` (${figure(count)})` : ''));
+  const names = causes.map(
+    ({ cause, count }) => nameCause(cause) + (causes.length > 1 ? ` (${formatCount(count)})` : ''),
+  );
   return `${causes.length > 1 ? 'Causes, earliest first' : 'Cause'}: ${listOf(names)}.`;
 }
 

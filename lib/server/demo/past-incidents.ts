@@ -14,8 +14,8 @@ import { newMessageId } from '@/lib/alerting/notifications/message';
 import type { Context } from '@/lib/core/context';
 import { encrypt } from '@/lib/core/encryption';
 import { MINUTE, SECOND } from '@/lib/core/time';
-import { type PastTrouble, readPastTroubles } from './past-troubles';
 import type { Random } from './random';
+import { type PastIncident, readPastIncidents } from './read-past-incidents';
 
 const PERSON = 'Demo visitor';
 
@@ -32,10 +32,10 @@ async function logPage(tx: Db, channel: number, incident: number, time: number):
   await tx.insert(deliveryTries).values({ delivery: id, number: 1, time, ok: true, detail: 'Simulated.' });
 }
 
-async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: number, random: Random): Promise<void> {
-  const { owner, population, startedAt, openedAt, notes } = trouble;
+async function addIncident(tx: Db, past: PastIncident, channel: number, now: number, random: Random): Promise<void> {
+  const { owner, population, startedAt, openedAt, notes } = past;
   const lock = await lockIncidents(tx, now);
-  const backAt = Math.max(...trouble.members.map((member) => member.backAt));
+  const backAt = Math.max(...past.members.map((member) => member.backAt));
   const resolvedAt = backAt + RECOVERED_AFTER;
   const pagedAt = openedAt + GROUP_WAIT_S * SECOND;
   const seenAt = pagedAt + random.between(MINUTE, Math.min(12 * MINUTE, (backAt - pagedAt) / 2));
@@ -58,7 +58,7 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
   );
   const { id } = incident;
   await tx.insert(members).values(
-    trouble.members.map((member) => ({
+    past.members.map((member) => ({
       ...member,
       ...shared,
       incident: id,
@@ -79,7 +79,7 @@ async function addIncident(tx: Db, trouble: PastTrouble, channel: number, now: n
   ];
   await tx.insert(incidentLog).values(log.map((entry) => ({ ...entry, incident: id })));
   await logPage(tx, channel, id, pagedAt);
-  const compared = trouble.members.length > 1 ? await readFactors(tx, incident, WHOLE, now) : undefined;
+  const compared = past.members.length > 1 ? await readFactors(tx, incident, WHOLE, now) : undefined;
   // The other agents are compared as they are today, after the rollout.
   const lasting = compared?.factors.filter(({ dimension }) => dimension !== 'release') ?? [];
   await settleOne(lock, { ...incident, ...compared, factors: JSON.stringify(lasting) });
@@ -92,9 +92,9 @@ export async function addPastIncidents(
   random: Random,
   signal: AbortSignal,
 ): Promise<void> {
-  const troubles = await readPastTroubles(db, now);
+  const pastIncidents = await readPastIncidents(db, now);
   let channel: number | undefined;
-  for (const trouble of troubles) {
+  for (const past of pastIncidents) {
     // Its keys go first when the demo is removed.
     if (signal.aborted || (await db.$count(keys, eq(keys.env, DEMO_ENV))) === 0) return;
     await db.transaction(async (tx) => {
@@ -114,7 +114,7 @@ export async function addPastIncidents(
           })
           .returning({ id: channels.id }),
       ).id;
-      await addIncident(tx, trouble, channel, now, random);
+      await addIncident(tx, past, channel, now, random);
     });
   }
 }

@@ -19,7 +19,7 @@ const LONG = 10 * MINUTE;
 type Member = Omit<typeof members.$inferInsert, 'incident' | 'env' | 'kind' | 'joinedAt'> & { backAt: number };
 
 /** What one incident held. */
-export interface PastTrouble {
+export interface PastIncident {
   owner: string | null;
   population: number;
   startedAt: number;
@@ -69,7 +69,7 @@ function notesOn(outages: Outage[]): string[] {
   return outages[0]?.ending === 'restarted' ? ['It had stopped retrying, so I restarted it.'] : [];
 }
 
-function shortPool(now: number): PastTrouble {
+function shortPool(now: number): PastIncident {
   const { owner, min_online } = GROUPS.crawlers;
   const startedAt = now - NODE_LOST_AGO + STUCK_AFTER;
   const member = {
@@ -88,7 +88,7 @@ function shortPool(now: number): PastTrouble {
 }
 
 /** The outages of the demo's history that are over, gathered as incidents would have been. Oldest first. */
-export async function readPastTroubles(db: Db, now: number): Promise<PastTrouble[]> {
+export async function readPastIncidents(db: Db, now: number): Promise<PastIncident[]> {
   const outages = await rows(
     db,
     outageRow,
@@ -100,7 +100,7 @@ export async function readPastTroubles(db: Db, now: number): Promise<PastTrouble
         where o.env = ${DEMO_ENV} and o.ended_at < ${now - HOUR} and o.ended_at - o.started_at > ${STUCK_AFTER}
         order by o.started_at, agent`,
   );
-  const troubles = [shortPool(now)];
+  const pastIncidents = [shortPool(now)];
   for (const [owner, waiting] of groupBy(outages, ({ owner }) => owner)) {
     for (let [first] = waiting; first; [first] = waiting) {
       const { downAt: startedAt, population } = first;
@@ -109,7 +109,7 @@ export async function readPastTroubles(db: Db, now: number): Promise<PastTrouble
       const members = [...groupBy(gathered, ({ agent }) => agent).values()].flatMap(([earliest, ...later]) =>
         earliest ? toMember({ ...earliest, backAt: (later.at(-1) ?? earliest).backAt }) : [],
       );
-      troubles.push({
+      pastIncidents.push({
         owner,
         population,
         startedAt,
@@ -119,5 +119,5 @@ export async function readPastTroubles(db: Db, now: number): Promise<PastTrouble
       });
     }
   }
-  return troubles.sort((a, b) => a.openedAt - b.openedAt);
+  return pastIncidents.sort((a, b) => a.openedAt - b.openedAt);
 }

@@ -15,7 +15,7 @@ const TIMES = [
 ];
 
 /** At equal times, an open outage is still at risk when the others end. */
-const [RECOVERED, ENDED, OPEN, FATES] = [0, 1, 2, 3];
+const [RECOVERED, ENDED, OPEN, RESULTS] = [0, 1, 2, 3];
 /** A product of many shares may miss an exact half by a hair. */
 const ROUNDING = 1e-9;
 
@@ -29,11 +29,11 @@ export function curveOf(outages: Outages, now: number): Curve {
   const sizes = burstSizes(starts);
   const effect = designEffect(sizes);
   const [open, unaided] = [codeOf('open'), codeOf('recovered')];
-  const fates = starts
+  const results = starts
     .map((start, index) => {
       const ms = endings[index] === open ? Math.min(Math.max(now - start, 0), LONGEST_MS) : (lengths[index] ?? 0);
       const isOpen = endings[index] === open || ms === LONGEST_MS;
-      return ms * FATES + (isOpen ? OPEN : endings[index] === unaided ? RECOVERED : ENDED);
+      return ms * RESULTS + (isOpen ? OPEN : endings[index] === unaided ? RECOVERED : ENDED);
     })
     .sort();
 
@@ -41,16 +41,16 @@ export function curveOf(outages: Outages, now: number): Curve {
   const reached: { median_ms: number | null; p90_ms: number | null } = { median_ms: null, p90_ms: null };
   /** Takes in the outages that ended by `time`, and the open ones that are younger. */
   function advanceTo(time: number): void {
-    for (let fate = fates[done]; fate !== undefined && fate < time * FATES + OPEN; fate = fates[++done]) {
-      const atRisk = fates.length - done;
-      if (fate % FATES === OPEN) {
+    for (let result = results[done]; result !== undefined && result < time * RESULTS + OPEN; result = results[++done]) {
+      const atRisk = results.length - done;
+      if (result % RESULTS === OPEN) {
         effective *= 1 - 1 / atRisk;
         continue;
       }
-      if (fate % FATES === RECOVERED) recovered += lasting / atRisk;
+      if (result % RESULTS === RECOVERED) recovered += lasting / atRisk;
       lasting *= 1 - 1 / atRisk;
-      if (lasting <= 0.5 + ROUNDING) reached.median_ms ??= Math.floor(fate / FATES);
-      if (lasting <= 0.1 + ROUNDING) reached.p90_ms ??= Math.floor(fate / FATES);
+      if (lasting <= 0.5 + ROUNDING) reached.median_ms ??= Math.floor(result / RESULTS);
+      if (lasting <= 0.1 + ROUNDING) reached.p90_ms ??= Math.floor(result / RESULTS);
     }
   }
   // Once the last one is an open outage that has not lasted so long, nothing is known.
@@ -62,7 +62,7 @@ export function curveOf(outages: Outages, now: number): Curve {
   }
   const points = TIMES.map((after_ms) => {
     advanceTo(after_ms);
-    return { after_ms, at_risk: fates.length - done, over: band(1 - lasting), recovered: band(recovered) };
+    return { after_ms, at_risk: results.length - done, over: band(1 - lasting), recovered: band(recovered) };
   });
   advanceTo(LONGEST_MS);
   return {

@@ -59,12 +59,12 @@ export function array(cells: readonly Cell[], type: ColumnType): SQL {
 }
 
 /** Where JSON and an array literal differ: the latter takes a control character as it is. */
-const unescaped = (sequence: string): string => (/["\\]$/.test(sequence) ? sequence : JSON.parse(`"${sequence}"`));
+const unescaped = (sequence: string): string => (sequence === '\\\\' ? sequence : JSON.parse(`"${sequence}"`));
 
 export const arrayLiteral = (cells: readonly Cell[]): string =>
   `{${JSON.stringify(cells)
     .slice(1, -1)
-    .replace(/\\(?:u.{4}|.)/g, unescaped)}}`;
+    .replace(/\\(?:u.{4}|[^"])/g, unescaped)}}`;
 
 /** One parameter a column, however many items there are. */
 export function arrays<Item>(items: readonly Item[], columns: Columns<Item>): SQL {

@@ -25,13 +25,13 @@ async function get({ url }: Rollcall, path: string, headers = {}) {
 }
 
 /** Fills the disk after the first request, and sends until the database's own files are full too. Returns what was acknowledged. */
-async function fillWhileSending(disk: SmallDisk, server: Rollcall, workspace_id: string) {
+async function fillWhileSending(disk: SmallDisk, server: Rollcall, workspace_id: string, beside = []) {
   const acknowledged = [];
   const time = iso(Date.now() - 5 * MINUTE);
   for (;;) {
     const event = { event: 'workspace_operation', workspace_id, operation: 'save', outcome: 'success' };
     const events = Array.from({ length: 100 }, () => ({ ...event, id: randomUUID(), time }));
-    const answer = await post(server.url, events);
+    const answer = await post(server.url, [...events, ...beside.map((make) => make())]);
     if (answer.status !== 200) {
       expect([answer, asksToRetry(answer)]).toMatchObject([FULL, true]);
       return acknowledged;
@@ -135,9 +135,10 @@ it.skipIf(!canMount || !inject('postgresUrl'))(
     onTestFinished(postgres.stop);
     const server = await startForTest({ env: { ...KEYS, DATABASE_URL: postgres.url } });
     expect(await read(server, 'disk')).toEqual({ disk: null });
-    expect((await post(server.url, heartbeat('patient', { interval_ms: 1000 }))).status).toBe(200);
 
-    const acknowledged = await fillWhileSending(disk, server, 'bulk');
+    // It reports until the disk is full, however long that takes.
+    const patient = () => heartbeat('patient', { interval_ms: 1000 });
+    const acknowledged = await fillWhileSending(disk, server, 'bulk', [patient]);
     // Long enough for the agent to be overdue, and for the failed commit to be forgotten.
     await sleep(4500);
     expect(await get(server, '/api/health')).toMatchObject(FULL);

@@ -104,6 +104,7 @@ export async function openFleet(db: Db, env = `test-${randomUUID().slice(0, 8)}`
       await Promise.all(writeQueues.map(({ stats }) => stats.flush()));
       return (await listSenders(db, env, sendersQuery.parse(query), time)).senders;
     },
+    commits: () => writeQueues.reduce((total, { meter }) => total + meter.commits, 0),
     agent: async () => (await agents()).agents[0],
     outages: async (query: Query = {}) => (await listOutages(db, env, outagesQuery.parse(query), time)).outages,
     eventPage: (query: Query = {}) => listEvents(db, env, eventsQuery.parse(query), time),

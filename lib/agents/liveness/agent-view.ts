@@ -36,6 +36,10 @@ export const rankOf = (order: SQL, healthy: SQL, since: SQL): SQL =>
 /** When its last signal came, on the observed clock. */
 export const LAST_OBSERVED = sql`(due_observed - due_at + last_signal_at)`;
 
+const STALL_MS = sql`coalesce(stall_ms, ${DEFAULT_RULES.stallMs})`;
+/** Its latest heartbeat shows no progress for as long as its group allows. */
+export const HAS_HUNG = sql`no_progress_ms >= ${STALL_MS}`;
+
 /** Its group has gone, and it is yet to be matched anew. Its next one may well let it sleep. */
 const AWAITS_MOVE = sql`(group_id is not null and group_name is null)`;
 
@@ -51,8 +55,7 @@ export async function agentsAt(db: Db, now: number): Promise<SQL> {
   const { due, observed } = await readDueRuns(db, now);
   const clock = observedClock(observed, now);
   const overdue = sql`due_observed < ${clock}`;
-  const stall = sql`coalesce(stall_ms, ${DEFAULT_RULES.stallMs})`;
-  const stalledAt = sql`least(case when no_progress_ms >= ${stall} then last_signal_at - no_progress_ms + ${stall} end, run_since + max_run_ms)`;
+  const stalledAt = sql`least(case when ${HAS_HUNG} then last_signal_at - no_progress_ms + ${STALL_MS} end, run_since + max_run_ms)`;
   // The first that fits.
   const rules: [State, SQL][] = [
     [
@@ -71,7 +74,7 @@ export async function agentsAt(db: Db, now: number): Promise<SQL> {
     ['unknown', sql`due_at < ${now}`],
     ['stuck', sql`stuck_at <= ${now}`],
     ['reconnecting', sql`stuck_at is not null`],
-    ['stalled', sql`no_progress_ms >= ${stall} or run_since + max_run_ms < ${now}`],
+    ['stalled', sql`${HAS_HUNG} or run_since + max_run_ms < ${now}`],
   ];
   const beganAt: Partial<Record<State, SQL>> = {
     retired: sql`case when lifecycle = 'retired' then since else coalesce(last_signal_at + retire_ms, created_at) end`,

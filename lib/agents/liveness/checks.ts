@@ -7,6 +7,6 @@ export const CHECKED_AHEAD = SWEEP_EVERY + 5 * SECOND;
 
 /** For the passes `r` of the fold: asks the incident job to judge each agent that is not plainly well. */
 export const askForChecks = (now: number): SQL => sql`insert into agent_checks (agent, due_at)
-  select id, 0 from r where stuck_at is not null or crashed or flags is not null or no_progress_ms > 0
+  select id, 0 from r where stuck_at is not null or crashed or flags is not null or no_progress_ms >= stall_ms
     or lifecycle <> 'active' or due_at < ${now + CHECKED_AHEAD}
     or (select true from members where agent = r.id and left_at is null limit 1)`;

@@ -73,6 +73,7 @@ const AGENT: Columns<Result> = {
   key_id: ['text', ({ keyId }) => keyId],
   delay_ms: ['bigint', ({ delayMs }) => delayMs],
   interval_ms: ['bigint', ({ agentState }) => agentState.intervalMs],
+  stall_ms: ['bigint', ({ placement }) => placement.rules.stallMs],
   settled_until: ['bigint', ({ settledUntil }) => settledUntil],
   changed_from: ['bigint', changedFrom],
   record: [
@@ -106,9 +107,10 @@ const AGENT: Columns<Result> = {
   release: ['text', ({ agentState }) => agentState.release],
 };
 
+/** The columns before these are only for the statement's other parts. */
 const ASSIGNMENTS = sql.raw(
   Object.keys(AGENT)
-    .slice(8)
+    .slice(Object.keys(AGENT).indexOf('unsaved'))
     .map((column) => `${column} = r.${column}`)
     .join(', '),
 );

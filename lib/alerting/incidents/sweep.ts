@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { type Db, row } from '@/db/sql';
-import { hasFlag, hasTrait } from '@/lib/agents/liveness/agent-view';
+import { HAS_HUNG, hasFlag, hasTrait } from '@/lib/agents/liveness/agent-view';
 import { CHECKED_AHEAD, SWEEP_EVERY } from '@/lib/agents/liveness/checks';
 import { readDueRuns } from '@/lib/agents/liveness/due-runs';
 import { applyMutes, muteChanged } from './apply-mutes';
@@ -40,7 +40,7 @@ export async function readWork(db: Db, now: number): Promise<Work> {
 /** Asks for a check of each agent whose deadline comes before the next sweep, or that incidents have wrong. */
 async function sweepAgents({ tx, now }: IncidentLock): Promise<void> {
   // Spares working out the state of an agent that is plainly well, as nearly all are.
-  const mayMatter = sql`(stuck_at is not null or crashed or flags is not null or no_progress_ms > 0
+  const mayMatter = sql`(stuck_at is not null or crashed or flags is not null or ${HAS_HUNG}
     or (lifecycle = 'active' and due_at < ${now + CHECKED_AHEAD}) or group_kind = 'scheduled' or expect_grace_ms is not null
     or exists (select from members where agent = agents.id and left_at is null))`;
   const { agents, clock } = await watchedAgents(tx, mayMatter, now);

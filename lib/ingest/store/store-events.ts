@@ -11,7 +11,12 @@ import { rollupKeysOf } from '@/lib/analysis/rollups/keys-of';
 import { type Operation, outcomeOf } from '@/lib/events/event';
 import type { Entry } from '@/lib/ingest/prepare/entry';
 
-type Row = Entry & { cause?: Cause; fingerprint?: string; wrote?: Wrote; rollupKeys: string[] };
+interface Row extends Pick<Entry, 'env' | 'time' | 'digest' | 'event'> {
+  cause?: Cause;
+  fingerprint?: string;
+  wrote?: Wrote;
+  rollupKeys: string[];
+}
 
 /** A field's value where the event is of the kind in which it is an identifier; elsewhere it is free text. */
 const fieldOf = (name: string, ...kinds: Entry['event']['event'][]): Columns<Row>[string] => [
@@ -40,15 +45,10 @@ const EVENT: Columns<Row> = {
 
 const NAMES = Object.keys(EVENT).join(', ');
 
-function toRow(entry: Entry): Row {
-  const { event } = entry;
-  if (event.event !== 'workspace_operation') return { ...entry, rollupKeys: [] };
-  return {
-    ...entry,
-    rollupKeys: [],
-    wrote: wroteOf(event),
-    cause: event.outcome === 'success' ? undefined : causeOf(event),
-  };
+function toRow({ env, time, digest, event }: Entry): Row {
+  const isOperation = event.event === 'workspace_operation';
+  const cause = isOperation && event.outcome !== 'success' ? causeOf(event) : undefined;
+  return { env, time, digest, event, rollupKeys: [], wrote: isOperation ? wroteOf(event) : undefined, cause };
 }
 
 /** Stores new events other than heartbeats, with all that is worked out from them. */

@@ -132,7 +132,7 @@ describeOnBoth('storing events', (context) => {
     const large = fleet
       .send(Array.from({ length: 5000 }, (_, id) => retry(-1, true, { id })))
       .then(() => finished.push('large'));
-    await expect.poll(() => fleet.events({ limit: '1' }), { interval: 1, timeout: 20_000 }).toHaveLength(1);
+    await expect.poll(fleet.commits, { interval: 1, timeout: 20_000 }).toBeGreaterThan(0);
     await fleet.send(beat(0)).then(() => finished.push('heartbeat'));
     await large;
     expect(finished).toEqual(['heartbeat', 'large']);

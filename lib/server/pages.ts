@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import next from 'next';
 import type { Settings } from '@/lib/core/settings';
+import { disablingStorageWhenIdle } from './async-storage';
 import type { Handler } from './http';
 
 // This file runs only as part of the bundle in dist/.
@@ -40,5 +41,6 @@ export async function startPages(
     response.setHeader('content-security-policy', policy);
     return render(request, response);
   };
-  return { handle, close: () => app.close() };
+  // In development, Next.js also works between requests.
+  return { handle: dev ? handle : disablingStorageWhenIdle(handle), close: () => app.close() };
 }

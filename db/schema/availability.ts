@@ -1,6 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, pgTable, primaryKey, text } from 'drizzle-orm/pg-core';
 import { int8 } from '../columns';
+import { groups } from './groups';
 
 /** What the fold saw besides outages, before any group's rules: stops, retirements, refusals, pauses and runs. */
 export const rawSpans = pgTable(
@@ -72,6 +73,18 @@ export const spanRollups = pgTable(
     }),
   ],
 );
+
+/** When a pool had fewer than `min_online` members online. */
+export const poolRollups = pgTable('pool_rollups', {
+  pool: integer('pool')
+    .primaryKey()
+    .references(() => groups.id, { onDelete: 'cascade' }),
+  minOnline: integer('min_online').notNull(),
+  /** It holds only for the time before this. */
+  through: int8('through').notNull(),
+  /** JSON: the start and the end of each stretch, in one list. */
+  short: text('short').notNull(),
+});
 
 /** The outages that began on a day, packed. Bursts and counts of agents cannot be added up, so each keeps a few bytes. */
 export const outageDays = pgTable(

@@ -12,6 +12,7 @@ import { noteSilences } from '@/lib/agents/liveness/note-silences';
 import { observe } from '@/lib/agents/liveness/observe';
 import { restoreAgents, retireAgents } from '@/lib/agents/liveness/retire-agents';
 import { countSpans } from '@/lib/analysis/availability/count-spans';
+import { rollUpPools } from '@/lib/analysis/availability/pool-rollups';
 import { availabilityQuery, readAvailability } from '@/lib/analysis/availability/read-availability';
 import { packOutages } from '@/lib/analysis/recovery/outage-days';
 import { readRecovery, recoveryQuery } from '@/lib/analysis/recovery/read-recovery';
@@ -112,7 +113,11 @@ export async function openFleet(db: Db, env = `test-${randomUUID().slice(0, 8)}`
     recovery: (query: Query = {}) => readRecovery(db, env, recoveryQuery.parse(query), time),
     availability: (query: Query = {}) => readAvailability(db, env, availabilityQuery.parse(query), time),
     /** Runs the jobs that keep the rollups of spans and outages. */
-    rollUp: () => countSpans(db, now).then(() => packOutages(db)),
+    async rollUp() {
+      await countSpans(db, now);
+      await rollUpPools(db, time);
+      await packOutages(db);
+    },
     /** Saves a group, by default of the workspace `ws`. */
     group: (fields: Fields = {}, name = 'team') =>
       saveGroup(db, env, name, definition.parse({ match: { workspace_id: 'ws' }, ...fields }), time),

@@ -7,6 +7,7 @@ import { readObserved } from '@/lib/agents/liveness/observe';
 import { observedClock } from '@/lib/agents/liveness/observed';
 import { chunks } from '@/lib/core/collections';
 import { FOR_EVER } from '@/lib/core/time';
+import { cutPoolRollups } from './pool-rollups';
 import { isMarked, type Mark, type Recount, recount, SPAN, tableOf } from './recount';
 import { addToRollups } from './span-rollups';
 
@@ -34,6 +35,7 @@ async function save(tx: Db, { changes, marks }: Recount): Promise<void> {
       SPAN,
     );
     await addToRollups(tx, changes);
+    await cutPoolRollups(tx, changes);
   }
   const down = tableOf(changes.filter(({ cause, ended_at }) => cause !== '' && ended_at < FOR_EVER));
   await tx.execute(sql`update agents set recount_at = m.at, recount_from = m.since, down_ms = down_ms + coalesce(ms, 0)

@@ -9,12 +9,11 @@ import { DAY, iso, type Range } from '@/lib/core/time';
 import { figuresOf } from './figures';
 import { rankIncidents } from './incident-time';
 import { periodBefore } from './period-before';
-import { sumPool } from './pool-time';
 import { rankAgents, rankBy } from './rankings';
 import { type DowntimeFilter, downtimeFilter, type RankedRow, type Review } from './replies';
-import { addSlots, readRows } from './review-rows';
+import { readRows } from './review-rows';
 import { groupOf, poolOf, type SpanScope, type SpanSnapshot, spanFilter, withSnapshot } from './snapshot';
-import { addUp, noSums, sumSpans } from './sum-spans';
+import { addUp, noSums } from './sum-spans';
 import { type Ranking, ROW_KINDS, SHORT } from './vocabulary';
 
 const MAX_DAYS = 400;
@@ -90,13 +89,10 @@ export function reviewAvailability(
 
   return withSnapshot(db, env, query, now, async (snapshot) => {
     const pool = poolOf(snapshot.groups, query);
-    const byGroup = await sumSpans(snapshot, { scope: query, edges, by: 'group_id' });
-    const [previous = noSums(), ...sums] = pool
-      ? await sumPool(snapshot, pool, edges)
-      : addSlots([...byGroup.values()], edges);
+    const { rows, total, targets, sums: slots } = await readRows(snapshot, { scope: query, edges, by, limit });
+    const [previous = noSums(), ...sums] = slots;
     const group = groupOf(snapshot.groups, query)?.definition;
     const totals = figuresOf(addUp(sums), group);
-    const { rows, total, targets } = await readRows(snapshot, { scope: query, edges, by, limit }, byGroup);
     const spent = await readSpent(snapshot, query, { from, to }, totals.down_ms);
     const ranking = (rest_of: Ranking): RankedRow[] => {
       const named = spent[rest_of].map((row) => ({ ...row, rest: false, filter: { ...filter, ...row.filter } }));

@@ -1,12 +1,11 @@
 import { kindOf } from '@/lib/agents/group-rules/definition';
 import type { StoredGroup } from '@/lib/agents/group-rules/group-rows';
-import { groupBy } from '@/lib/core/collections';
 import { askedService } from '@/lib/events/service';
 import { figuresOf } from './figures';
 import { sumPools } from './pool-time';
 import type { Review, ReviewRow } from './replies';
 import { groupOf, groupsIn, poolOf, type SpanScope, type SpanSnapshot } from './snapshot';
-import { addUp, noSums, type Sums, sumSpans } from './sum-spans';
+import { addUp, noSums, type SumQuery, type Sums, sumSpans } from './sum-spans';
 import type { RowKind } from './vocabulary';
 import { meetsTarget } from './wording';
 
@@ -16,6 +15,8 @@ interface Part {
   /** What it adds to the scope. */
   filter: SpanScope;
   group?: StoredGroup;
+  /** Its sums are a pool's own time. */
+  isPool?: true;
   sums: Sums[];
 }
 
@@ -27,7 +28,7 @@ export interface RowQuery {
   limit: number;
 }
 
-export const addSlots = (parts: readonly Sums[][], edges: readonly number[]): Sums[] =>
+const addSlots = (parts: readonly Sums[][], edges: readonly number[]): Sums[] =>
   edges.slice(1).map((_, slot) => addUp(parts.map((sums) => sums[slot])));
 
 const isEmpty = ({ sums }: Part): boolean => sums.every(({ expected, due }) => expected + due === 0);
@@ -44,43 +45,39 @@ function worstFirst(parts: readonly Part[]): Part[] {
     .map(({ part }) => part);
 }
 
-async function groupParts(
-  snapshot: SpanSnapshot,
-  { scope, edges }: RowQuery,
-  byGroup: Map<string, Sums[]>,
-): Promise<Part[]> {
-  const isNarrowed = (scope.workspace_id ?? scope.agent_id ?? askedService(scope)) !== undefined;
+/** The period before and the period itself, with no days. */
+const periodsOf = (edges: readonly number[]): number[] => [...edges.slice(0, 2), edges.at(-1) ?? 0];
+
+/** Only pools have their days. */
+async function groupParts(snapshot: SpanSnapshot, { scope, edges }: RowQuery): Promise<Part[]> {
+  const byGroup = await sumSpans(snapshot, { scope, edges: periodsOf(edges), by: 'group_id' });
+  const isNarrowed =
+    (scope.workspace_id ?? scope.agent_id ?? askedService(scope)) !== undefined && !poolOf(snapshot.groups, scope);
   const shown = groupsIn(snapshot.groups, scope)
     .map((group) => {
-      const sums = byGroup.get(String(group.id)) ?? addSlots([], edges);
+      const sums = byGroup.get(String(group.id)) ?? [];
       return { name: group.name, filter: { group: group.name }, group, sums };
     })
     .filter((part) => !(isNarrowed && isEmpty(part)));
   const pools = shown.flatMap(({ filter }) => poolOf(snapshot.groups, { ...scope, ...filter }) ?? []);
   const ownTime = await sumPools(snapshot, pools, edges);
-  const parts = shown.map((part): Part => ({ ...part, sums: ownTime.get(part.group.id) ?? part.sums }));
+  const parts = shown.map((part): Part => {
+    const sums = ownTime.get(part.group.id);
+    return sums ? { ...part, sums, isPool: true } : part;
+  });
   const ungrouped = { name: null, filter: { no_group: true }, sums: byGroup.get('0') ?? [] };
   return isEmpty(ungrouped) ? parts : [...parts, ungrouped];
 }
 
-function ownerParts({ groups }: SpanSnapshot, { edges }: RowQuery, byGroup: Map<string, Sums[]>): Part[] {
-  const owners = new Map(groups.map(({ id, definition }) => [String(id), definition.owner]));
-  return [...groupBy(byGroup, ([id]) => owners.get(id) ?? null)]
-    .map(([name, owned]) => ({
-      name,
-      filter: name === null ? { no_owner: true } : { owner: name },
-      sums: addSlots(
-        owned.map(([, sums]) => sums),
-        edges,
-      ),
-    }))
+const ownerParts = (byOwner: Map<string, Sums[]>): Part[] =>
+  [...byOwner]
+    .map(([name, sums]) => ({ name: name || null, filter: name ? { owner: name } : { no_owner: true }, sums }))
     .filter((part) => !isEmpty(part));
-}
 
 /** Only those within the limit get their days. */
 async function workspaceParts(snapshot: SpanSnapshot, { scope, edges, limit }: RowQuery): Promise<Part[]> {
   const by = 'workspace_id';
-  const periods = await sumSpans(snapshot, { scope, edges: [...edges.slice(0, 2), edges.at(-1) ?? 0], by });
+  const periods = await sumSpans(snapshot, { scope, edges: periodsOf(edges), by });
   const all = [...periods].map(([name, sums]) => ({ name, filter: { workspace_id: name }, sums }));
   const parts = worstFirst(all.filter((part) => !isEmpty(part)));
   const workspaces = parts.slice(0, limit).flatMap(({ name }) => name ?? []);
@@ -100,21 +97,41 @@ function judgeTargets(parts: readonly Part[]): Review['targets'] {
   return targets;
 }
 
-/** `byGroup` has the sums of each group id, for the query's edges. */
-export async function readRows(
+/** The rows in order, with days for those within the limit, and the sums of the whole scope. */
+async function readParts(
   snapshot: SpanSnapshot,
   query: RowQuery,
-  byGroup: Map<string, Sums[]>,
-): Promise<{ rows: (Omit<ReviewRow, 'filter'> & Pick<Part, 'filter'>)[]; total: number; targets: Review['targets'] }> {
-  const { by, scope, limit } = query;
-  const groups = worstFirst(await groupParts(snapshot, query, byGroup));
+  groups: Part[],
+): Promise<{ parts: Part[]; sums: Sums[] }> {
+  const { by, scope, edges, limit } = query;
   // A pool's own time cannot be parted, so it is one row whatever is asked for.
-  const parts =
-    by === 'group' || poolOf(snapshot.groups, scope)
-      ? groups
-      : by === 'owner'
-        ? worstFirst(ownerParts(snapshot, query, byGroup))
-        : await workspaceParts(snapshot, query);
+  if (poolOf(snapshot.groups, scope)) return { parts: groups, sums: groups[0]?.sums ?? addSlots([], edges) };
+  const shown = by === 'group' ? groups.slice(0, limit).filter(({ isPool }) => !isPool) : [];
+  const idOf = ({ group }: Part): number => group?.id ?? 0;
+  const groupNames: SumQuery['groupNames'] =
+    by === 'owner'
+      ? snapshot.groups.map(({ id, definition }) => [id, definition.owner ?? ''])
+      : shown.map((part) => [idOf(part), String(idOf(part))]);
+  const named = await sumSpans(snapshot, { scope, edges, groupNames });
+  const sums = addSlots([...named.values()], edges);
+  if (by === 'owner') return { parts: worstFirst(ownerParts(named)), sums };
+  if (by === 'workspace') return { parts: await workspaceParts(snapshot, query), sums };
+  for (const part of shown) part.sums = named.get(String(idOf(part))) ?? addSlots([], edges);
+  return { parts: groups, sums };
+}
+
+interface Rows {
+  rows: (Omit<ReviewRow, 'filter'> & Pick<Part, 'filter'>)[];
+  total: number;
+  targets: Review['targets'];
+  /** Of the whole scope. */
+  sums: Sums[];
+}
+
+export async function readRows(snapshot: SpanSnapshot, query: RowQuery): Promise<Rows> {
+  const { scope, limit } = query;
+  const groups = worstFirst(await groupParts(snapshot, query));
+  const { parts, sums } = await readParts(snapshot, query, groups);
   const rows = parts.slice(0, limit).map(({ name, filter, group, sums: [before = noSums(), ...days] }) => {
     const definition = (group ?? groupOf(snapshot.groups, scope))?.definition;
     return {
@@ -130,5 +147,5 @@ export async function readRows(
       }),
     };
   });
-  return { rows, total: parts.length, targets: judgeTargets(groups) };
+  return { rows, total: parts.length, targets: judgeTargets(groups), sums };
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
 import { all, array, type Db, equals, rows } from '@/db/sql';
 import { readGroups, type StoredGroup } from '@/lib/agents/group-rules/group-rows';
-import { agentInScope, groupInScope, noOwnerFilter, scopeFilter } from '@/lib/agents/group-rules/scope';
+import { agentInScope, groupInScope, isScoped, noOwnerFilter, scopeFilter } from '@/lib/agents/group-rules/scope';
 import { isMoving } from '@/lib/agents/groups/move-agents';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { type Observed, observedClock } from '@/lib/agents/liveness/observed';
@@ -51,10 +51,13 @@ export function withSnapshot<Result>(
     const clock = observedClock(observed, now);
     const groups = await readGroups(tx, groupInScope(env, {}));
     const digests = JSON.stringify(Object.fromEntries(groups.map(({ id, rulesDigest }) => [id, rulesDigest])));
+    const own = agentsIn(env, poolOf(groups, scope) ? { group: scope.group } : scope);
+    // One that is to be counted from the start may have just left the scope.
+    const mayHaveLeft = isScoped(scope) ? sql`recount_from = 0` : sql`false`;
     const behind = await rows(
       tx,
       idRow,
-      sql`select id from agents where env = ${env} and ${agentsIn(env, poolOf(groups, scope) ? { group: scope.group } : scope)} and (
+      sql`select id from agents where env = ${env} and (${own} or ${mayHaveLeft}) and (
             ${isMarked(clock)} or (due_observed < ${clock} and not silence_noted and lifecycle = 'active' and not crashed)
             or rules_digest <> case when group_id is null then 0 else (${digests}::jsonb -> group_id::text)::bigint end)
           limit ${MOST_RECOUNTED + 1}`,
@@ -112,7 +115,7 @@ export function inScope(snapshot: SpanSnapshot, scope: SpanScope): SQL {
 }
 
 /** The spans that meet a condition, as a table. */
-export function spansWhere({ changes }: SpanSnapshot, condition: SQL): SQL {
+export function spansWhere({ changes }: Pick<SpanSnapshot, 'changes'>, condition: SQL): SQL {
   const [added, gone] = [1, -1].map((sign) => tableOf(changes.filter((change) => change.sign === sign)));
   return sql`(
     select ${SPAN_COLUMNS} from spans where ${condition} and (agent, started_at) not in (select agent, started_at from ${gone})

@@ -4,7 +4,7 @@ import { all, array, type Columns, rows, unnest } from '@/db/sql';
 import { observedClock } from '@/lib/agents/liveness/observed';
 import { ALL_WORKSPACES, coverSlots, type Piece, QUARTER } from '@/lib/analysis/rollups/resolutions';
 import { groupBy } from '@/lib/core/collections';
-import { ceilTo, floorTo } from '@/lib/core/time';
+import { ceilTo, DAY, floorTo } from '@/lib/core/time';
 import { inGroupsAndService, inScope, type SpanScope, type SpanSnapshot, withinHistory } from './snapshot';
 import { HAS_END, RESOLUTIONS, stepsOf } from './span-rollups';
 import { DOWN_KINDS, SPAN_KINDS } from './vocabulary';
@@ -32,6 +32,8 @@ export interface SumQuery {
   edges: readonly number[];
   /** Sums each of these apart. */
   by?: 'group_id' | 'workspace_id' | 'cause' | 'release';
+  /** In place of `by`: the name under which each group id is summed. The rest are summed as `''`. */
+  groupNames?: readonly [id: number, name: string][];
   /** Only these workspaces. */
   workspaces?: readonly string[];
 }
@@ -52,7 +54,22 @@ const stepRow = z.object({
   ms: z.number(),
 });
 
-/** The starts and ends before `end`: from rollups where they fit, and from spans at the edges. */
+/**
+ * Local midnights would have every day read by quarter hours. So an edge that is alone in its UTC day moves to the
+ * nearer end of that day, and only the quarters that it passes are read, to be put in their right slot.
+ */
+function nearestDays(edges: readonly number[]): number[] {
+  return edges.map((edge, index) => {
+    const day = floorTo(edge, DAY);
+    const isAlone = (edges[index - 1] ?? -1) < day && (edges[index + 1] ?? edge) >= day + DAY;
+    return isAlone && edge % QUARTER === 0 ? floorTo(edge + DAY / 2, DAY) : edge;
+  });
+}
+
+/**
+ * The starts and ends before the last edge: from rollups where they fit, and from spans at the edges. Each counts in
+ * its `place`, and is taken off `wrong_place` if it has one.
+ */
 function stepsBefore(
   snapshot: SpanSnapshot,
   { scope, by, workspaces }: SumQuery,
@@ -64,27 +81,39 @@ function stepsBefore(
   const beyond = scope.agent_id === undefined && floorTo(end, QUARTER) >= lastStart ? ceilTo(end, QUARTER) : end;
   // One agent has no rollups.
   const resolutions = scope.agent_id === undefined ? RESOLUTIONS : [];
+  const moved = scope.agent_id === undefined ? nearestDays(edges) : edges;
+  const passed = edges.flatMap((edge, index) => {
+    const day = moved[index] ?? edge;
+    return day === edge ? [] : { from: Math.min(edge, day), to: Math.max(edge, day), resolution: QUARTER };
+  });
   const pieces = [
-    ...coverSlots([0, ...edges.slice(0, -1), beyond], resolutions, 0),
+    ...coverSlots([0, ...moved.slice(0, -1), beyond], resolutions, 0),
     { from: end, to: beyond, resolution: 0 },
   ];
   const [raw, rolled] = [pieces.filter((piece) => !piece.resolution), pieces.filter((piece) => piece.resolution)];
-  const places =
+  const named =
     workspaces ?? (scope.workspace_id ? [scope.workspace_id] : by === 'workspace_id' ? undefined : [ALL_WORKSPACES]);
   const matching = all(inScope(snapshot, scope), workspaces && sql`workspace_id = any(${array(workspaces, 'text')})`);
-  const placesOfRollups = places ? sql`unnest(${array(places, 'text')})` : everyWorkspace(snapshot.env);
-  return sql`
-    select r.* from ${unnest('piece', rolled, PIECE)}, ${placesOfRollups} as p(place), lateral (
+  const workspacesOfRollups = named ? sql`unnest(${array(named, 'text')})` : everyWorkspace(snapshot.env);
+  const placeIn = (slots: readonly number[], time = sql`time`): SQL =>
+    sql`width_bucket(${time}, (select ${array(slots, 'bigint')}))`;
+  const rollupsOf = (
+    some: readonly Piece[],
+  ): SQL => sql`${unnest('piece', some, PIECE)}, ${workspacesOfRollups} as p(workspace), lateral (
       select start as time, ${apart} as apart, kind, change, times from span_rollups
-      where env = ${snapshot.env} and resolution = piece.resolution and workspace_id = place and start >= first and start < beyond
-        and ${inGroupsAndService(snapshot, scope)} offset 0) r
-    union all select least(time, ${end - 1}), apart, kind, sign * change, sign * times
+      where env = ${snapshot.env} and resolution = piece.resolution and workspace_id = workspace and start >= first and start < beyond
+        and ${inGroupsAndService(snapshot, scope)} offset 0) r`;
+  return sql`
+    select ${placeIn(moved)} as place, null::int as wrong_place, apart, kind, change, times from ${rollupsOf(rolled)}
+    union all select ${placeIn(edges)}, ${placeIn(moved)}, apart, kind, change, times from ${rollupsOf(passed)}
+    union all select ${placeIn(moved, sql`least(time, ${end - 1})`)}, null, apart, kind, sign * change, sign * times
     from ${unnest('piece', raw, PIECE)}, lateral (values (case when first < ${end} then 1 else -1 end)) v(sign), lateral (
       select started_at, ${apart}, kind, 1, observed_from from spans
       where ${matching} and started_at >= first and started_at < beyond
       union all select ended_at, ${apart}, kind, -1, -observed_to from spans
       where ${matching} and ended_at >= first and ended_at < beyond and ${HAS_END} offset 0) s(time, apart, kind, change, times)
-    union all select time, ${apart}, kind, change, times from ${stepsOf(snapshot.changes)} steps where ${matching} and time < ${end}`;
+    union all select ${placeIn(edges)}, null, ${apart}, kind, change, times from ${stepsOf(snapshot.changes)} steps
+    where ${matching} and time < ${end}`;
 }
 
 /** One step through the index for each. */
@@ -95,19 +124,29 @@ function everyWorkspace(env: string): SQL {
     select ${after(sql`${ALL_WORKSPACES}`)} union all select ${after(sql`w.id`)} from w where id is not null) select id from w)`;
 }
 
+function apartOf({ by, groupNames = [] }: SumQuery): SQL {
+  if (by) return sql`${sql.identifier(by)}::text`;
+  if (groupNames.length === 0) return sql`''::text`;
+  const [ids, names] = [groupNames.map(([id]) => id), groupNames.map(([, name]) => name)];
+  return sql`coalesce((${array(names, 'text')})[array_position(${array(ids, 'int')}, group_id)], '')`;
+}
+
 /** For each value of `by`, or else for `''`: the exact sums of each slot. */
 export async function sumSpans(snapshot: SpanSnapshot, query: SumQuery): Promise<Map<string, Sums[]>> {
   const edges = query.edges.map((edge) => withinHistory(snapshot, edge));
   const clocks = edges.map((edge) => observedClock(snapshot.observed, edge));
-  const apart = query.by ? sql`${sql.identifier(query.by)}::text` : sql`''::text`;
+  const apart = apartOf(query);
   const found = await rows(
     snapshot.db,
     stepRow,
     sql`select place - 1 as slot, apart as "by", kind, change,
           case when place > 0 then change * (${array(clocks, 'bigint')})[place + 1] - times else 0 end as ms
         from (
-          select width_bucket(time, (select ${array(edges, 'bigint')})) as place, apart, kind, sum(change) as change, sum(times) as times
-          from (${stepsBefore(snapshot, query, edges, apart)}) steps group by 1, 2, 3) slots`,
+          select v.place, apart, kind, sum(sign * change) as change, sum(sign * times) as times
+          from (select place, wrong_place, apart, kind, sum(change) as change, sum(times) as times
+                from (${stepsBefore(snapshot, query, edges, apart)}) steps group by 1, 2, 3, 4) sums,
+            lateral (values (place, 1), (wrong_place, -1)) v(place, sign)
+          where v.place is not null group by 1, 2, 3) slots`,
   );
   return new Map([...groupBy(found, ({ by }) => by)].map(([by, steps]) => [by, toSums(steps, clocks)]));
 }

@@ -10,6 +10,7 @@ import { planMessages } from '@/lib/alerting/notifications/plan-messages';
 import { planDigests } from '@/lib/alerting/review/plan-digests';
 import { trackAlerts } from '@/lib/alerting/rules/track-alerts';
 import { countSpans } from '@/lib/analysis/availability/count-spans';
+import { rollUpPools } from '@/lib/analysis/availability/pool-rollups';
 import { regroup } from '@/lib/analysis/failures/regroup/regroup';
 import { reviewMissed } from '@/lib/analysis/operations/needs/review-commits';
 import { packOutages } from '@/lib/analysis/recovery/outage-days';
@@ -48,6 +49,7 @@ export const JOBS: Job[] = [
   { name: 'groups', everyMs: 2 * SECOND, run: ({ db, now }) => applyGroups(db, now) },
   { name: 'mutes', everyMs: MINUTE, run: ({ db, now }) => planWindows(db, now()) },
   { name: 'spans', everyMs: 2 * SECOND, run: ({ db, now }) => countSpans(db, now) },
+  { name: 'pools', everyMs: 10 * SECOND, run: ({ db, now }) => rollUpPools(db, now()) },
   { name: 'outages', everyMs: 10 * SECOND, run: ({ db }) => packOutages(db) },
   { name: 'senders', everyMs: SECOND, run: ({ writeQueue }) => writeQueue.stats.flush() },
   { name: 'incidents', everyMs: SECOND, workload: 'paging', run: ({ db, now }) => trackIncidents(db, now()) },

@@ -139,6 +139,45 @@ describeDb('availability', (context) => {
     expect(await seconds(fleet, { owner: 'search' })).toEqual([3000 + 1200 + 1200, 120]);
   });
 
+  test('a pool’s rollup gives way to late signals, a member that leaves, and another minimum', async () => {
+    const fleet = await openFleet(context.db);
+    const pool = { group: 'team' };
+    await fleet.send([...beats(-3000, 0, { agent_id: 'a' }), ...beats(-3000, -1530, { agent_id: 'b' })]);
+    await fleet.group({ min_online: 2 });
+    expect(await seconds(fleet, pool)).toEqual([3000, 1500]);
+    const stored = sql`select through from pool_rollups join groups on id = pool where env = ${fleet.env}`;
+    expect(await rows(fleet.db, stored)).toEqual([{ through: T0 }]);
+
+    await fleet.send(beats(-1500, -630, { agent_id: 'b' }));
+    expect(await seconds(fleet, pool)).toEqual([3000, 600]);
+    await fleet.group({ min_online: 1 });
+    expect(await seconds(fleet, pool)).toEqual([3000, 0]);
+    await fleet.group({ match: { agent_id: 'a' }, priority: 1 }, 'other');
+    await fleet.applyGroups();
+    expect(await seconds(fleet, pool)).toEqual([3000, 600]);
+  });
+
+  test('local days hold what their own ranges hold, on either side of UTC', async () => {
+    const fleet = await openFleet(context.db);
+    const hourly = { interval_ms: 3_600_000 };
+    // Down for two hours in every five, so that each midnight cuts it differently.
+    const hours = Array.from({ length: 120 }, (_, hour) => hour);
+    await fleet.send(hours.map((hour) => beat((hour - 119) * 3600 - 7, { ...hourly, ...(hour % 5 < 2 && refused) })));
+    await fleet.rollUp();
+    for (const tz of ['Asia/Kathmandu', 'America/New_York']) {
+      const { buckets } = await fleet.availability({ from: at(-4 * DAY), bucket: 'day', tz });
+      // One agent is read from its spans alone.
+      const own = await fleet.availability({
+        from: at(-4 * DAY),
+        bucket: 'day',
+        tz,
+        agent_id: (await fleet.agent()).agent_id,
+      });
+      expect(buckets).toEqual(own.buckets);
+      expect(buckets.filter(({ down_ms }) => down_ms > 0)).toHaveLength(5);
+    }
+  });
+
   test('a scheduled group counts its due runs, as its list of runs has them', async () => {
     const fleet = await openFleet(context.db);
     const run = (from: number, to: number, end = {}) => [

@@ -56,7 +56,16 @@ describeOnBoth('retention', (context) => {
       [
         ...['accounts', 'channels', 'groups', 'key_check', 'keys', 'report_destination', 'thresholds', 'users'],
         ...['repeating_mutes', 'horizons', 'observation', 'rollcall_migrations', 'sweep'],
-        ...['agents', 'agent_records', 'checkpoints', 'outages', 'outage_days', 'raw_outages', 'releases'],
+        ...[
+          'agents',
+          'agent_records',
+          'checkpoints',
+          'outages',
+          'outage_days',
+          'pool_rollups',
+          'raw_outages',
+          'releases',
+        ],
         ...queues,
       ].sort(),
     );

@@ -1,9 +1,14 @@
+import { sum } from '@/lib/core/collections';
+import { SECOND } from '@/lib/core/time';
 import { createDatabase } from '../../tests/support/postgres';
-import { median } from '../load';
-import { singles, warmUp, withServer } from '../server';
+import { heartbeat } from '../fleet';
+import { during, percentile } from '../load';
+import { send, warmUp, withServer } from '../server';
 import { row, times, whole } from '../table';
 
-const ROUNDS = 8;
+/** Many and short, since the speed drifts within seconds. */
+const ROUNDS = 60;
+const ROUND_MS = SECOND;
 
 /** What groups cost ingest. Two servers alternate, since a shared machine's speed drifts. */
 export async function benchGroups(postgresUrl: string): Promise<void> {
@@ -18,17 +23,20 @@ export async function benchGroups(postgresUrl: string): Promise<void> {
           const round = { withGroups: 0, without: 0 };
           // Each goes first in half of the rounds.
           for (const server of rounds.length % 2 ? [grouped, plain] : [plain, grouped]) {
-            round[server === grouped ? 'withGroups' : 'without'] = (await singles(server)).perSecond;
+            const { perSecond } = await send(server, { connections: 64, next: during(ROUND_MS, heartbeat) });
+            round[server === grouped ? 'withGroups' : 'without'] = perSecond;
           }
           rounds.push(round);
         }
-        const middle = (side: 'withGroups' | 'without'): number => median(rounds.map((round) => round[side]));
-        const each = rounds.map(({ withGroups, without }) => times(withGroups, without)).join(', ');
-        row('one heartbeat a request, no groups', `${whole(middle('without'))} a second`);
+        // The mean, so that a round in which a job ran counts too.
+        const mean = (side: 'withGroups' | 'without'): number => sum(rounds, (round) => round[side]) / ROUNDS;
+        const ratios = rounds.map(({ withGroups, without }) => withGroups / without);
+        const [low, high] = [0.25, 0.75].map((share) => times(percentile(ratios, share), 1));
+        row('one heartbeat a request, no groups', `${whole(mean('without'))} a second`);
         row(
           'the same, 200 groups',
-          `${whole(middle('withGroups'))} a second`,
-          `${times(middle('withGroups'), middle('without'))} (rounds: ${each})`,
+          `${whole(mean('withGroups'))} a second`,
+          `${times(mean('withGroups'), mean('without'))} (half of the rounds: ${low} to ${high})`,
         );
       },
       { groups: false },

@@ -7,13 +7,7 @@ import { type SpanScope, spanFilter } from '@/lib/analysis/availability/snapshot
 import { paginate, readCursor } from '@/lib/core/api/cursor';
 import { paging, range, resolveRange } from '@/lib/core/api/queries';
 import { FOR_EVER, iso, type Range } from '@/lib/core/time';
-import {
-  type ResponseFigures,
-  type ReviewedIncidents,
-  type ReviewReply,
-  reviewedIncident,
-  reviewReply,
-} from './replies';
+import { type ReviewedIncidents, type ReviewReply, reviewedIncident, reviewReply } from './replies';
 
 /** The incidents that opened or paged in a range, as a table. Each goes by the owner whom it paged. */
 function reviewed(env: string, { owner, no_owner, ...scope }: SpanScope, { from, to }: Range): SQL {
@@ -46,6 +40,7 @@ function timing(ms: SQL, counts: SQL): SQL {
 }
 
 const ownerRow = reviewReply.shape.response.shape.owners.element;
+const figuresRow = ownerRow.omit({ owner: true });
 
 /** The totals, and then each owner. */
 function sumByOwner(db: Db, incidents: SQL): Promise<z.infer<typeof ownerRow>[]> {
@@ -68,11 +63,12 @@ export async function readResponse(
 ): Promise<ReviewReply['response']> {
   const [totals, ...owners] = await sumByOwner(db, reviewed(env, scope, range));
   const [previous] = await sumByOwner(db, reviewed(env, scope, before));
-  const figures = (row: unknown): ResponseFigures => ownerRow.omit({ owner: true }).parse(row);
-  return { totals: figures(totals), previous: figures(previous), owners };
+  return { totals: figuresRow.parse(totals), previous: figuresRow.parse(previous), owners };
 }
 
 export const reviewedQuery = z.object({ ...range, ...paging, ...spanFilter });
+
+const reviewedRow = reviewedIncident.extend({ opened_at: z.number() });
 
 /** The rows behind those figures, newest first. */
 export async function listReviewed(
@@ -84,7 +80,7 @@ export async function listReviewed(
   const [before] = readCursor(query.cursor, 1) ?? [];
   const found = await rows(
     db,
-    reviewedIncident.extend({ opened_at: z.number() }),
+    reviewedRow,
     sql`select * from ${reviewed(env, query, resolveRange(query, now))} i
         where ${all(before === undefined ? undefined : sql`id < ${before}::bigint`)} order by id desc limit ${query.limit + 1}`,
   );

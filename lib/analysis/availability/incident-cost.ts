@@ -21,6 +21,7 @@ export interface IncidentCost {
 }
 
 const groupRow = z.object({ group_id: z.number(), down_ms: z.number() });
+const namedRow = z.object({ group_name: z.string().nullable() });
 
 export function readIncidentCost(
   db: Db,
@@ -39,7 +40,7 @@ export function readIncidentCost(
     const lost = await lostIn({}, { from: 0, to });
     const named = await rows(
       snapshot.db,
-      z.object({ group_name: z.string().nullable() }),
+      namedRow,
       sql`select distinct group_name from members where incident = ${id} and agent is null`,
     );
     const budgets: IncidentCost['budgets'] = [];

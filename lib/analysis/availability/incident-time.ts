@@ -49,11 +49,13 @@ function memberTimes(snapshot: SpanSnapshot, range: Range, condition: SQL, lead 
 const lengthOf = (snapshot: SpanSnapshot): SQL =>
   sql`least(observed_to, ${onClock(snapshot, sql`until`)}) - greatest(observed_from, ${onClock(snapshot, sql`since`)})`;
 
+const heldRow = z.object({ incident: z.number(), from: z.number(), to: z.number() });
+
 async function poolParts(snapshot: SpanSnapshot, pool: StoredGroup, range: Range): Promise<SQL> {
   const { short } = await readPoolTime(snapshot, pool, range);
   const held = await rows(
     snapshot.db,
-    z.object({ incident: z.number(), from: z.number(), to: z.number() }),
+    heldRow,
     sql`select incident, since as "from", until as "to"
         from ${memberTimes(snapshot, range, sql`agent is null and cause = ${SHORT} and subject = ${pool.name}`, POOL_LEAD)} m`,
   );

@@ -77,11 +77,12 @@ function stepsBefore(
   apart: SQL,
 ): SQL {
   const [lastStart = 0, end = 0] = edges.slice(-2);
+  // One agent has none.
+  const hasRollups = scope.agent_id === undefined;
   // Most ranges end now, and then little follows: it is quicker to count the last quarter whole and take that off.
-  const beyond = scope.agent_id === undefined && floorTo(end, QUARTER) >= lastStart ? ceilTo(end, QUARTER) : end;
-  // One agent has no rollups.
-  const resolutions = scope.agent_id === undefined ? RESOLUTIONS : [];
-  const moved = scope.agent_id === undefined ? nearestDays(edges) : edges;
+  const beyond = hasRollups && floorTo(end, QUARTER) >= lastStart ? ceilTo(end, QUARTER) : end;
+  const resolutions = hasRollups ? RESOLUTIONS : [];
+  const moved = hasRollups ? nearestDays(edges) : edges;
   const passed = edges.flatMap((edge, index) => {
     const day = moved[index] ?? edge;
     return day === edge ? [] : { from: Math.min(edge, day), to: Math.max(edge, day), resolution: QUARTER };

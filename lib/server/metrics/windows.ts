@@ -13,7 +13,7 @@ export interface WindowSet {
 }
 
 // These are gauges over windows, and no counters: a late event or a changed group can lower a total, which `rate()`
-// would take for a restart. A pool's long windows read all its members' spans, so those move on less often.
+// would take for a restart. Long windows cost more to read, so they move on less often.
 export const WINDOW_SETS: WindowSet[] = [
   { stepMs: MINUTE, lengths: { '6h': 6 * HOUR, '1h': HOUR, '30m': 30 * MINUTE, '5m': 5 * MINUTE } },
   { stepMs: QUARTER, lengths: { '30d': 30 * DAY, '3d': 3 * DAY } },

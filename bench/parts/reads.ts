@@ -142,8 +142,8 @@ async function benchLargeFleet(databaseUrl: string, agents: number): Promise<voi
   await fill({ databaseUrl, dataDir: '' }, agents);
   const env = { ROLLCALL_ALLOW_PRIVATE_WEBHOOKS: 'true' };
   const measure = async (server: Rollcall): Promise<void> => {
-    // A pool's members would be away, and page nobody.
-    await defineGroups(server, [{}]);
+    // A pool's members would be away, and each owner would have an incident.
+    await defineGroups(server, [{ owner: 'on-call' }]);
     await read(server, ABSENT);
     row(`GET ${ABSENT}, ${whole(agents)} agents, ${whole(10 * agents)} events`, await searchAll(server, ABSENT));
     for (const filter of FILTERS) row(`GET events?${filter}`, await searchAll(server, `events?${filter}`));

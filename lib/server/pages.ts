@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import next from 'next';
 import type { Settings } from '@/lib/core/settings';
@@ -32,6 +33,8 @@ export async function startPages(
   const httpServer = dev ? undefined : createServer();
   const app = next({ dev, dir: PROJECT, hostname: settings.host, port: settings.port, httpServer });
   await app.prepare();
+  // Next.js goes on to load every route without a pause. Once observing has begun, that would count as downtime.
+  await letOthersRun();
   const render = app.getRequestHandler();
   // Here, since proxy.ts does not see every address that gets the "not found" page.
   const handle: Handler = (request, response) => {

@@ -26,6 +26,7 @@ export function StateCounts({ counts, value, onChange }: StateCountsProps): Reac
         <CountTile
           key={state}
           compact
+          className="md:max-w-56"
           {...STATE_LOOKS[state]}
           name={STATE_TRAITS[state].name}
           count={counts?.[state]}

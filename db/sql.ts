@@ -106,6 +106,14 @@ export function insertFrom<Item>(table: string, items: readonly Item[], columns:
   return sql`insert into ${sql.raw(`${table} (${Object.keys(columns).join(', ')})`)} select * from ${unnest('item', items, columns)}`;
 }
 
+/**
+ * Deletes the rows `o` of an unpartitioned table that fit a row of `list`, by one look-up each. Given a plain join, the
+ * planner reads a table of 100,000 rows for a list of 1,000. Nobody else may be updating those rows.
+ */
+export const deleteFor = (list: SQL, table: string, fits: SQL): SQL =>
+  sql`delete from ${sql.raw(table)} o where ctid = any(array(
+    select address from ${list} cross join lateral (select ctid as address from ${sql.raw(table)} o where ${fits} offset 0) found))`;
+
 export async function insertAll<Item>(
   db: Db,
   table: string,

@@ -24,7 +24,9 @@ function inGroups(env: string, { group, owner, no_group, no_owner }: Scope): SQL
   const isUnowned = no_owner && owner === undefined;
   if (!isNamed && !isUngrouped && !isUnowned) return undefined;
   return all(
-    isNamed ? sql`group_id in (select id from groups where ${groupInScope(env, { group, owner })})` : undefined,
+    isNamed
+      ? sql`group_id = any(array(select id from groups where ${groupInScope(env, { group, owner })}))`
+      : undefined,
     isUngrouped ? sql`group_id is null` : undefined,
     isUnowned ? sql`coalesce(group_id, 0) not in (select id from groups where groups.owner is not null)` : undefined,
   );

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { readHorizon } from '@/db/partitions';
-import { type Columns, type Db, rows, unnest } from '@/db/sql';
+import { type Columns, type Db, deleteFor, rows, unnest } from '@/db/sql';
 import { NO_GROUP, placeAgents } from '@/lib/agents/group-rules/place-agents';
 import { groupBy } from '@/lib/core/collections';
 import { DAY, floorTo, type Range } from '@/lib/core/time';
@@ -13,6 +13,7 @@ import { readObserved } from './observe';
 import { isCalm, settledUntil } from './recount';
 import { readRefusals } from './refusals';
 import { noteReleaseInterval, type ReleaseUse } from './release-intervals';
+import { failureOf } from './repeated-failure';
 import { type Pass, savePasses } from './save-passes';
 import { compareSignals, type Signal } from './signal';
 import { readSignal, readSignalsAfter } from './stored-signals';
@@ -35,7 +36,7 @@ export interface Change {
 export async function advanceAgents(tx: Db, changes: readonly Change[], now: number): Promise<ReleaseUse[]> {
   if (changes.length === 0) return [];
   const rewound = await rewind(tx, changes);
-  const passes = changes.map(({ agent }) => startPass(agent, rewound.get(agent.id)));
+  const passes = changes.map(({ agent }) => startPass(agent, rewound.get(agent.id), now));
   const since = passes.reduce((min, { agentState }) => Math.min(min, agentState.last?.at ?? 0), now);
   const observed = await readObserved(tx, since, now);
 
@@ -83,7 +84,7 @@ async function noteRefusals(tx: Db, passes: readonly Pass[], since: number, now:
 const matchedOn = ({ last, service, host, labels }: AgentState): string | undefined =>
   last && JSON.stringify([service, host, labels]);
 
-function startPass(agent: LockedAgent, rewound: AgentState | undefined): Pass {
+function startPass(agent: LockedAgent, rewound: AgentState | undefined, now: number): Pass {
   const agentState = rewound ?? agent.agentState;
   const rewriteFrom = agentState.outage?.startedAt ?? (agentState.last?.at ?? -1) + 1;
   return {
@@ -92,6 +93,7 @@ function startPass(agent: LockedAgent, rewound: AgentState | undefined): Pass {
     rewriteFrom,
     settledUntil: settledUntil(agentState),
     wasCalm: !rewound && isCalm(agentState),
+    failure: rewound ? undefined : failureOf(agentState, now),
     refusals: [],
     matchedOn: matchedOn(agent.agentState),
     placement: NO_GROUP,
@@ -149,6 +151,7 @@ async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, A
     agent: ['int', ({ agent }) => agent.id],
     changed_at: ['bigint', ({ from }) => Math.max(from, horizon)],
   };
+  const releaseSince = sql`coalesce((agent_state::jsonb ->> 'releaseSince')::bigint, 0)`;
   const found = await rows(
     tx,
     checkpointRow,
@@ -157,10 +160,9 @@ async function rewind(tx: Db, changes: readonly Change[]): Promise<Map<number, A
           select late.agent, through, agent_state from late left join lateral (
             select through, agent_state from checkpoints c where c.agent = late.agent and c.through < late.changed_at
             order by through desc limit 1) c on true),
-        voided as (delete from checkpoints c using late where c.agent = late.agent and c.through >= late.changed_at),
-        unseen as (delete from raw_spans s using kept where s.agent = kept.agent and s.ended_at > coalesce(through, -1)),
-        undone as (delete from release_intervals s using kept
-                   where s.agent = kept.agent and s.started_at >= coalesce((agent_state::jsonb ->> 'releaseSince')::bigint, 0))
+        voided as (${deleteFor(sql`late`, 'checkpoints', sql`o.agent = late.agent and o.through >= late.changed_at`)}),
+        unseen as (${deleteFor(sql`kept`, 'raw_spans', sql`o.agent = kept.agent and o.ended_at > coalesce(through, -1)`)}),
+        undone as (${deleteFor(sql`kept`, 'release_intervals', sql`o.agent = kept.agent and o.started_at >= ${releaseSince}`)})
         select * from kept`,
   );
   return new Map(

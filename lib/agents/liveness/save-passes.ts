@@ -1,5 +1,5 @@
-import { sql } from 'drizzle-orm';
-import { type Columns, type Db, insertAll, unnest } from '@/db/sql';
+import { type SQL, sql } from 'drizzle-orm';
+import { type Columns, type Db, deleteFor, insertAll, unnest } from '@/db/sql';
 import type { Placement } from '@/lib/agents/group-rules/place-agents';
 import type { Range } from '@/lib/core/time';
 import type { AgentRecord, LockedAgent } from './agent-record';
@@ -13,6 +13,7 @@ import { type Observed, observedClock } from './observed';
 import { RAW_SPAN } from './raw-spans';
 import { isCalm, markForRecount } from './recount';
 import type { ReleaseInterval, ReleaseUse } from './release-intervals';
+import { failureOf } from './repeated-failure';
 import { DELAY_ASSIGNMENTS } from './report-delay';
 import { changeOutages, type OutagePlan, planOutages, saveOutages } from './save-outages';
 import type { Signal } from './signal';
@@ -26,6 +27,7 @@ export interface Pass extends Past {
   /** As the agent was where this pass began. */
   settledUntil: number;
   wasCalm: boolean;
+  failure: string | undefined;
   refusals: Range[];
   /** The last signal that it folded, unless that was stale. */
   latest?: Signal;
@@ -41,7 +43,14 @@ export interface Pass extends Past {
   checkpoints: { through: number; agentState: string }[];
 }
 
-type Result = Pass & { state: Present; plan: OutagePlan; deadlines: Deadlines };
+type Result = Pass & { state: Present; plan: OutagePlan; deadlines: Deadlines; repeats: boolean };
+
+/** Its signals failed just as the one before, under the same rules. */
+function onlyRepeats(pass: Pass, { retiredAt }: Present, { isRegrouped }: OutagePlan, now: number): boolean {
+  const { failure, latest, agent, agentState, placement, ended, spans } = pass;
+  if (failure === undefined || !latest || retiredAt !== undefined || ended.length + spans.length > 0) return false;
+  return !isRegrouped && agent.groupId === placement.groupId && failure === failureOf(agentState, now);
+}
 
 /** From when the pass may have changed the agent's spans, if it has. */
 function changedFrom({
@@ -50,13 +59,14 @@ function changedFrom({
   plan,
   state,
   wasCalm,
+  repeats,
   ended,
   spans,
   settledUntil,
 }: Result): number | undefined {
   if (plan.isRegrouped || agent.groupId !== placement.groupId) return 0;
   const isUneventful = wasCalm && isCalm(state.agentState) && ended.length + spans.length + state.refused.length === 0;
-  if (isUneventful && state.retiredAt === undefined && !placement.rules.schedule) return undefined;
+  if ((repeats || isUneventful) && state.retiredAt === undefined && !placement.rules.schedule) return undefined;
   // A run that stops now may have been given up for lost.
   return placement.rules.schedule
     ? spans.reduce((earliest, { from }) => Math.min(earliest, from), settledUntil)
@@ -69,7 +79,8 @@ const RECOUNT_FROM = sql`case when agents.service is distinct from r.service the
 
 const AGENT: Columns<Result> = {
   id: ['int', ({ agent }) => agent.id],
-  rewrite_from: ['bigint', ({ rewriteFrom }) => rewriteFrom],
+  repeats: ['boolean', ({ repeats }) => repeats],
+  rewrite_from: ['bigint', ({ repeats, rewriteFrom }) => (repeats ? null : rewriteFrom)],
   key_id: ['text', ({ keyId }) => keyId],
   delay_ms: ['bigint', ({ delayMs }) => delayMs],
   interval_ms: ['bigint', ({ agentState }) => agentState.intervalMs],
@@ -131,6 +142,9 @@ const CHECKPOINT: Columns<{ agent: number; through: number; agentState: string }
   agent_state: ['json', ({ agentState }) => agentState],
 };
 
+const deleteReplaced = (table: string): SQL =>
+  deleteFor(sql`r`, table, sql`o.agent = r.id and o.started_at >= r.rewrite_from`);
+
 export async function savePasses(tx: Db, passes: readonly Pass[], observed: Observed, now: number): Promise<void> {
   const gaps = await readGapsFor(tx, passes, now);
   const results = passes.map((pass): Result => {
@@ -138,13 +152,14 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
     const state = present(pass.agentState, { gaps: observed.gaps, refusals, retirements: agent.retirements }, now);
     const plan = planOutages(agent, placement, state.outage ? [...ended, state.outage] : ended, gaps, now);
     const open = plan.outages.find(({ ending }) => ending === 'open');
-    return Object.assign(pass, { state, plan, deadlines: deadlinesOf(state, open, placement.rules, observed, now) });
+    const deadlines = deadlinesOf(state, open, placement.rules, observed, now);
+    return Object.assign(pass, { state, plan, deadlines, repeats: onlyRepeats(pass, state, plan, now) });
   });
   await tx.execute(sql`
     with r as (select * from ${unnest('r', results, AGENT)}),
     recorded as (insert into agent_records select id, record from r on conflict (agent) do update set record = excluded.record),
-    ${changeOutages(sql`delete from outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from`)},
-    raw as (delete from raw_outages o using r where o.agent = r.id and o.started_at >= r.rewrite_from),
+    ${changeOutages(deleteReplaced('outages'))},
+    raw as (${deleteReplaced('raw_outages')}),
     checked as (${askForChecks(now)})
     update agents set ${ASSIGNMENTS}, ${DELAY_ASSIGNMENTS}, ${markForRecount(RECOUNT_FROM)},
       key_id = coalesce(r.key_id, agents.key_id),
@@ -154,7 +169,7 @@ export async function savePasses(tx: Db, passes: readonly Pass[], observed: Obse
 
   await saveOutages(
     tx,
-    results.map(({ plan }) => plan),
+    results.flatMap(({ repeats, plan }) => (repeats ? [] : plan)),
     gaps,
     now,
   );

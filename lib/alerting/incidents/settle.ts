@@ -63,13 +63,20 @@ async function refreshFactors(
   return { factors: JSON.stringify(factors), population, factorsAt: now };
 }
 
+const analysed = new WeakSet<IncidentLock>();
+
+/** The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes. */
+async function analyseOnce(lock: IncidentLock): Promise<void> {
+  if (analysed.has(lock)) return;
+  analysed.add(lock);
+  await lock.tx.execute(sql`analyze (skip_locked) members, agent_checks`);
+}
+
 export async function settleOne(lock: IncidentLock, stored: IncidentRow): Promise<void> {
   const { tx, now } = lock;
   const { id, acknowledgedSize: size, acknowledgedSeq } = stored;
   const memberCounts = await readMemberCounts(tx, id);
-  // The table fills within seconds, long before autovacuum looks. Planned as if still empty, its joins take minutes.
-  if (sizeOf(memberCounts) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null)
-    await tx.execute(sql`analyze (skip_locked) members, agent_checks`);
+  if (sizeOf(memberCounts) >= Math.max(LARGE, 2 * stored.size) && stored.resolvedAt === null) await analyseOnce(lock);
 
   const incident = { ...stored, settledAt: now, ...(await refreshFactors(lock, stored, memberCounts)) };
   if (stored.resolvedAt === null) {

@@ -1,7 +1,7 @@
 import { sql } from 'drizzle-orm';
 import { z } from 'zod';
 import { ifUnlocked, shareLock } from '@/db/locks';
-import { array, type Columns, type Db, insertAll, rows, unnest } from '@/db/sql';
+import { array, type Columns, type Db, deleteFor, insertAll, rows, unnest } from '@/db/sql';
 import { IS_UNLISTED } from '@/lib/agents/groups/expect-agents';
 import { readObserved } from '@/lib/agents/liveness/observe';
 import { observedClock } from '@/lib/agents/liveness/observed';
@@ -26,7 +26,7 @@ async function save(tx: Db, { changes, marks }: Recount): Promise<void> {
   if (changes.length > 0) {
     const gone = changes.filter(({ sign }) => sign < 0);
     await tx.execute(
-      sql`delete from spans s using ${tableOf(gone)} where (s.agent, s.started_at) = (changes.agent, changes.started_at)`,
+      deleteFor(tableOf(gone), 'spans', sql`(o.agent, o.started_at) = (changes.agent, changes.started_at)`),
     );
     await insertAll(
       tx,

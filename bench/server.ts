@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Availability } from '@/lib/analysis/availability/replies';
 import type { Fields } from '@/lib/core/text/clean';
 import { SECOND } from '@/lib/core/time';
 import { ADMIN_KEY, INGEST_KEY, type Rollcall, startRollcall } from '../tests/support/server';
@@ -89,6 +91,11 @@ export async function read<Reply>({ port }: Address, path: string): Promise<Repl
   const response = await fetch(`http://127.0.0.1:${port}/api/v1/${path}`, { headers });
   if (!response.ok) throw new Error(`GET ${path} answered ${response.status}.`);
   return (await response.json()) as Reply;
+}
+
+/** Waits until the background jobs have placed every agent in its group, and counted its history. */
+export async function catchUp(server: Address): Promise<void> {
+  while ((await read<Availability>(server, 'availability')).catching_up) await sleep(5 * SECOND);
 }
 
 /** In ms, after one read to warm up. */

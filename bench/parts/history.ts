@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Availability } from '@/lib/analysis/availability/replies';
-import { DAY, SECOND } from '@/lib/core/time';
+import { DAY } from '@/lib/core/time';
 import { createDatabase } from '../../tests/support/postgres';
 import type { Rollcall } from '../../tests/support/server';
 import { AGENTS, heartbeat } from '../fleet';
 import { fill } from '../history';
 import { median } from '../load';
-import { batches, p95Of, read, sendBatches, withServer } from '../server';
+import { batches, catchUp, p95Of, sendBatches, withServer } from '../server';
 import { row, times, whole } from '../table';
 import { FLEET_READS } from './fleet';
 
@@ -21,7 +19,7 @@ const KEEP_SIGNALS = { env: { ROLLCALL_HEARTBEAT_DAYS: '90' } };
 async function readAll(server: Rollcall): Promise<Map<string, number>> {
   const waits = new Map<string, number>();
   for (const path of FLEET_READS) waits.set(path, await p95Of(server, path));
-  while ((await read<Availability>(server, 'availability')).catching_up) await sleep(SECOND);
+  await catchUp(server);
   for (const path of LONG_READS) {
     const range = `${path.includes('?') ? '&' : '?'}from=${Date.now() - 90 * DAY}`;
     waits.set(`${path}, 90 days`, await p95Of(server, path + range));

@@ -16,7 +16,7 @@ import { serve } from '../../tests/support/receivers/http';
 import { ADMIN_KEY, INGEST_KEY, type Rollcall } from '../../tests/support/server';
 import { heartbeatOf, workerEvent } from '../fleet';
 import { percentile } from '../load';
-import { defineGroups, p95Of, read, residentMegabytes, sendBatches, withServer } from '../server';
+import { catchUp, defineGroups, p95Of, read, residentMegabytes, sendBatches, withServer } from '../server';
 import { store, timed, withDatabase } from '../store';
 import { row, whole } from '../table';
 
@@ -144,6 +144,7 @@ async function benchLargeFleet(databaseUrl: string, agents: number): Promise<voi
   const measure = async (server: Rollcall): Promise<void> => {
     // A pool's members would be away, and each owner would have an incident.
     await defineGroups(server, [{ owner: 'on-call' }]);
+    await catchUp(server);
     await read(server, ABSENT);
     row(`GET ${ABSENT}, ${whole(agents)} agents, ${whole(10 * agents)} events`, await searchAll(server, ABSENT));
     for (const filter of FILTERS) row(`GET events?${filter}`, await searchAll(server, `events?${filter}`));

@@ -162,6 +162,7 @@ async function benchLargeFleet(databaseUrl: string, agents: number): Promise<voi
 async function benchEmbeddedSearch(agents: number): Promise<void> {
   const dataDir = mkdtempSync(join(tmpdir(), 'rollcall-bench-'));
   const measure = async (server: Rollcall): Promise<void> => {
+    await catchUp(server);
     await read(server, 'events');
     row('embedded: one search', ...(await besideHeartbeats(server, agents, () => searchAll(server, ABSENT))));
   };

@@ -50,7 +50,6 @@ export function withSnapshot<Result>(
     const observed = await readObserved(tx, 0, now);
     const clock = observedClock(observed, now);
     const groups = await readGroups(tx, groupInScope(env, {}));
-    const digests = JSON.stringify(Object.fromEntries(groups.map(({ id, rulesDigest }) => [id, rulesDigest])));
     const own = agentsIn(env, poolOf(groups, scope) ? { group: scope.group } : scope);
     // One that is to be counted from the start may have just left the scope.
     const mayHaveLeft = isScoped(scope) ? sql`recount_from = 0` : sql`false`;
@@ -59,7 +58,7 @@ export function withSnapshot<Result>(
       idRow,
       sql`select id from agents where env = ${env} and (${own} or ${mayHaveLeft}) and (
             ${isMarked(clock)} or (due_observed < ${clock} and not silence_noted and lifecycle = 'active' and not crashed)
-            or rules_digest <> case when group_id is null then 0 else (${digests}::jsonb -> group_id::text)::bigint end)
+            or (coalesce(group_id, 0), rules_digest) not in (select id, rules_digest from groups union all select 0, 0))
           limit ${MOST_RECOUNTED + 1}`,
     );
     const ids = behind.slice(0, MOST_RECOUNTED).map(({ id }) => id);

@@ -199,3 +199,27 @@ test('the list names the incident and its cause, and that it has paged again aft
   await page.getByRole('link', { name: 'Incidents 1 open' }).tap();
   await expect(region('Open')).toContainText(/400 of 2,000 agents went offline\s*Not acknowledged.*on release 1\.8/);
 });
+
+test('an agent that crashed is among those that are not back', async () => {
+  await report(fleet.slice(299, 300), { event: 'heartbeat', stopping: true, exit_code: 1 });
+  await region('Open').getByRole('link', { name: '400 of 2,000 agents went offline' }).tap();
+  await page.getByRole('link', { name: 'All 300 that are not back' }).tap();
+  await expect(region('Agents')).toContainText('300 matching');
+});
+
+test('more agents to restart than a page can list are exported, and never polled', async () => {
+  const lost = Array.from({ length: 1001 }, (_, n) => ({ agent_id: `lost-${n}`, workspace_id: 'far' }));
+  await report(lost, { event: 'reconnect', outcome: 'gave_up', reason: 'certificate_expired' });
+  const largest = async () =>
+    (await (await page.request.get(`${server.url}/api/v1/incidents`)).json()).incidents.find(
+      ({ size }) => size >= lost.length,
+    );
+  await expect.poll(largest).toBeDefined();
+  const asked: string[] = [];
+  page.on('request', (request) => asked.push(request.url()));
+  await page.goto(`${server.url}/incident?id=${(await largest()).id}`);
+  const link = page.getByRole('link', { name: /^Export 1,0\d\d agents to restart/ });
+  const csv = await (await page.request.get(server.url + (await link.getAttribute('href')))).text();
+  expect(csv.match(/,lost-\d+,/g)).toHaveLength(lost.length);
+  expect(asked.filter((url) => url.includes('next_step'))).toEqual([]);
+});

@@ -1,8 +1,10 @@
+import { Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { EnvLink } from '@/components/data/env';
+import { EnvLink, useHref } from '@/components/data/env';
 import { formatCount, plural } from '@/components/data/format';
+import { useZone } from '@/components/data/preferences';
 import { keyOf } from '@/components/shared/status/agent-ref';
-import { Button } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
 import { CopyButton } from '@/components/ui/copy-button';
 import { StateBadge } from '@/components/ui/state-badge';
@@ -13,9 +15,10 @@ import type { IncidentDetail } from '@/lib/alerting/incidents/replies';
 import { sum } from '@/lib/core/collections';
 import { AgentLine } from './agent-line';
 import { Answer } from './answer';
-import { useStranded } from './use-stranded';
+import { MOST_LISTED, TO_RESTART, useStranded } from './use-stranded';
 
 const SHOWN = 5;
+const ACTION = 'mt-1 grid sm:justify-start';
 
 /** In the words of the agents' own pages. */
 function NextSteps({ detail: { incident, next_steps } }: { detail: IncidentDetail }): ReactNode {
@@ -58,8 +61,36 @@ function List({ agents }: { agents: Agent[] }): ReactNode {
   );
 }
 
+function ToRestart({ incident }: { incident: number }): ReactNode {
+  return (
+    <Loaded query={useStranded(incident)}>
+      {({ agents, csv }) =>
+        agents.length > 0 && (
+          <>
+            <div className={ACTION}>
+              <CopyButton size="lg" text={csv} label={`Copy ${plural(agents.length, 'agent')} to restart`} />
+            </div>
+            <List agents={agents} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
+
+/** For more agents than a page can read at each refresh. */
+function ExportLink({ incident, count }: { incident: number; count: number }): ReactNode {
+  const csv = useHref()('/api/v1/agents/export', { incident, next_step: TO_RESTART, tz: useZone() });
+  return (
+    <div className={ACTION}>
+      <a href={csv} download className={buttonClass({ size: 'lg' })}>
+        <Download aria-hidden /> Export {plural(count, 'agent')} to restart
+      </a>
+    </div>
+  );
+}
+
 export function NeedAPerson({ detail }: { detail: IncidentDetail }): ReactNode {
-  const query = useStranded(detail.incident.id);
   const toRestart = sum(detail.next_steps, ({ next_step, count }) =>
     NEXT_STEPS[next_step].restart === 'yes' ? count : 0,
   );
@@ -76,19 +107,10 @@ export function NeedAPerson({ detail }: { detail: IncidentDetail }): ReactNode {
           <Answer lead="No agent" detail="is known to need a restart." />
         )}
         <NextSteps detail={detail} />
-        {toRestart > 0 && (
-          <Loaded query={query}>
-            {({ agents, csv }) =>
-              agents.length > 0 && (
-                <>
-                  <div className="mt-1 grid sm:justify-start">
-                    <CopyButton size="lg" text={csv} label={`Copy ${plural(agents.length, 'agent')} to restart`} />
-                  </div>
-                  <List agents={agents} />
-                </>
-              )
-            }
-          </Loaded>
+        {toRestart > MOST_LISTED ? (
+          <ExportLink incident={detail.incident.id} count={toRestart} />
+        ) : (
+          toRestart > 0 && <ToRestart incident={detail.incident.id} />
         )}
       </div>
     </Section>

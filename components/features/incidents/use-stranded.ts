@@ -1,19 +1,15 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useEnv, useHref } from '@/components/data/env';
 import { read } from '@/components/data/request';
-import { withParams } from '@/components/data/url';
 import { keyOf } from '@/components/shared/status/agent-ref';
 import { NEXT_STEPS, STEP_NAMES } from '@/lib/agents/liveness/advice';
 import type { Agent, AgentList } from '@/lib/agents/liveness/replies';
 import { SECOND } from '@/lib/core/time';
 
-const TO_RESTART = STEP_NAMES.filter((step) => NEXT_STEPS[step].restart === 'yes').join();
+/** One page of the list. */
+export const MOST_LISTED = 1000;
+export const TO_RESTART = STEP_NAMES.filter((step) => NEXT_STEPS[step].restart === 'yes').join();
 const COLUMNS = ['workspace_id', 'agent_id', 'host', 'release', 'flags', 'next_step'];
-
-async function readAll(url: string, signal: AbortSignal, cursor?: string): Promise<Agent[]> {
-  const { agents, next_cursor } = await read<AgentList>(withParams(url, { cursor }), signal);
-  return next_cursor ? [...agents, ...(await readAll(url, signal, next_cursor))] : agents;
-}
 
 async function toCsv(agents: Agent[]): Promise<string> {
   // The CSV writer is large, and the answers above should not wait for it.
@@ -23,20 +19,18 @@ async function toCsv(agents: Agent[]): Promise<string> {
 }
 
 /**
- * All of an incident's agents whose next step ends in a restart, by host.
+ * An incident's agents whose next step ends in a restart, by host.
  * The CSV is made ahead of the tap, since a phone's browser refuses to copy after waiting for the network.
  */
 export function useStranded(incident: number): UseQueryResult<{ agents: Agent[]; csv: string }> {
-  const url = useHref()('/api/v1/agents', { incident, next_step: TO_RESTART, limit: 1000 });
+  const url = useHref()('/api/v1/agents', { incident, next_step: TO_RESTART, limit: MOST_LISTED });
   return useQuery({
-    queryKey: ['api', useEnv(), url, 'every page'],
+    queryKey: ['api', useEnv(), url, 'by host'],
     queryFn: async ({ signal }) => {
-      const found = await readAll(url, signal);
+      const { agents } = await read<AgentList>(url, signal);
       const order = new Intl.Collator('en', { numeric: true }).compare;
-      const agents = [...new Map(found.map((agent) => [keyOf(agent), agent])).values()].sort(
-        (a, b) => order(a.host ?? '', b.host ?? '') || order(keyOf(a), keyOf(b)),
-      );
-      return { agents, csv: agents.length > 0 ? await toCsv(agents) : '' };
+      agents.sort((a, b) => order(a.host ?? '', b.host ?? '') || order(keyOf(a), keyOf(b)));
+      return { agents, csv: await toCsv(agents) };
     },
     refetchInterval: 5 * SECOND,
     gcTime: 10 * SECOND,

@@ -4,6 +4,7 @@ import { useRefresh } from '@/components/data/use-api';
 import { Button } from './button';
 import { CodeBlock } from './code-block';
 import { Dialog } from './dialog';
+import { Form } from './form';
 import { FormFoot } from './form-foot';
 
 interface Secret {
@@ -31,15 +32,9 @@ interface SecretDialogProps<Reply> {
 const focusCopy = (box: HTMLElement | null): void => box?.querySelector('button')?.focus();
 
 const emptyForm = (onSubmit: (body: object) => void, foot: ReactNode): ReactNode => (
-  <form
-    className="grid gap-4"
-    onSubmit={(event) => {
-      event.preventDefault();
-      onSubmit({});
-    }}
-  >
+  <Form className="grid gap-4" onSubmit={() => onSubmit({})}>
     {foot}
-  </form>
+  </Form>
 );
 
 /** A form whose reply holds something that is shown only once. */

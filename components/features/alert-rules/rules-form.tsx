@@ -5,6 +5,7 @@ import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
 import { Button } from '@/components/ui/button';
+import { Form } from '@/components/ui/form';
 import { FormError } from '@/components/ui/form-error';
 import { RelativeTime } from '@/components/ui/time';
 import { useToast } from '@/components/ui/toast';
@@ -31,12 +32,7 @@ export function RulesForm({ rules: saved, changed }: Thresholds): ReactNode {
   });
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isPending) mutate();
-      }}
-    >
+    <Form busy={isPending} onSubmit={() => mutate()}>
       <fieldset disabled={!isAdmin} className="min-w-0">
         {(['operations', 'session_opens'] as const).map((kind) => (
           <RateRow key={kind} kind={kind} rule={rules[kind]} onChange={(rule) => edit({ [kind]: rule })} />
@@ -99,6 +95,6 @@ export function RulesForm({ rules: saved, changed }: Thresholds): ReactNode {
           </p>
         </div>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,7 +1,8 @@
 'use client';
 
-import { type ReactNode, type SubmitEvent, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Button } from '@/components/ui/button';
+import { Form } from '@/components/ui/form';
 import { FormError } from '@/components/ui/form-error';
 import { type AuthAction, useAuthAction } from './use-auth-action';
 
@@ -20,18 +21,18 @@ export function AuthForm({ action, submit, next = '/', token, children }: AuthFo
   useEffect(() => setReady(true), []);
   const busy = isPending || isSuccess;
 
-  function onSubmit(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    if (!busy) mutate({ ...Object.fromEntries(new FormData(event.currentTarget)), token });
-  }
-
   return (
-    <form method="post" onSubmit={onSubmit} className="grid gap-4">
+    <Form
+      method="post"
+      busy={busy}
+      onSubmit={(form) => mutate({ ...Object.fromEntries(form), token })}
+      className="grid gap-4"
+    >
       {children}
       <FormError error={error} />
       <Button type="submit" variant="primary" size="lg" disabled={!ready} aria-busy={busy}>
         {submit}
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode, RefObject, SubmitEvent } from 'react';
+import type { ReactNode, RefObject } from 'react';
 import { send } from '@/components/data/request';
 import { Dialog } from '@/components/ui/dialog';
+import { Form } from '@/components/ui/form';
 import { FormFoot } from '@/components/ui/form-foot';
 import { useToast } from '@/components/ui/toast';
 import { PasswordField } from './fields';
@@ -22,10 +23,6 @@ export function PasswordDialog({ opener, onClose }: PasswordDialogProps): ReactN
     // The passwords must not outlive this dialog in a cache.
     gcTime: 0,
   });
-  function submit(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    if (!isPending) mutate(Object.fromEntries(new FormData(event.currentTarget)));
-  }
   return (
     <Dialog
       opener={opener}
@@ -34,11 +31,11 @@ export function PasswordDialog({ opener, onClose }: PasswordDialogProps): ReactN
       title="Change password"
       description="This signs you out of all other sessions."
     >
-      <form onSubmit={submit} className="grid gap-4">
+      <Form busy={isPending} onSubmit={(form) => mutate(Object.fromEntries(form))} className="grid gap-4">
         <PasswordField label="Current password" name="current" />
         <PasswordField label="New password" choose />
         <FormFoot submit="Save password" busy={isPending} error={error} onCancel={onClose} />
-      </form>
+      </Form>
     </Dialog>
   );
 }

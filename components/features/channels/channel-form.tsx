@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { Form } from '@/components/ui/form';
 import { Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import type { Channel } from '@/lib/alerting/notifications/replies';
@@ -20,12 +21,9 @@ export function ChannelForm({ channel, onSubmit, children }: ChannelFormProps): 
   const { fields } = KINDS[kind];
   const isEdit = channel !== undefined;
   return (
-    <form
+    <Form
       className="grid gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onSubmit({ ...readForm(new FormData(event.currentTarget), fields, isEdit), ...(!isEdit && { kind }) });
-      }}
+      onSubmit={(form) => onSubmit({ ...readForm(form, fields, isEdit), ...(!isEdit && { kind }) })}
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label="Kind">
@@ -81,6 +79,6 @@ export function ChannelForm({ channel, onSubmit, children }: ChannelFormProps): 
         />
       </Field>
       {children}
-    </form>
+    </Form>
   );
 }

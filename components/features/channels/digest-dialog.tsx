@@ -5,6 +5,7 @@ import { useZone } from '@/components/data/preferences';
 import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { Dialog } from '@/components/ui/dialog';
+import { Form } from '@/components/ui/form';
 import { FormFoot } from '@/components/ui/form-foot';
 import { Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
@@ -40,13 +41,7 @@ export function DigestDialog({ channel, onClose }: { channel: Channel; onClose: 
       title={`Weekly digest to “${name}”`}
       description="The review of last week, Monday to Sunday, for this channel’s environment, owners and workspaces."
     >
-      <form
-        className="grid grid-cols-1 gap-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!isPending) mutate(new FormData(event.currentTarget));
-        }}
-      >
+      <Form className="grid grid-cols-1 gap-4" busy={isPending} onSubmit={mutate}>
         <Field label="This channel gets">
           <Select value={gets} onChange={(event) => setGets(event.target.value)}>
             {Object.entries(GETS).map(([value, label]) => (
@@ -84,7 +79,7 @@ export function DigestDialog({ channel, onClose }: { channel: Channel; onClose: 
         </fieldset>
         <TimeZones id={zones} />
         <FormFoot submit="Save" busy={isPending} error={error} onCancel={onClose} />
-      </form>
+      </Form>
       <DigestPreviewBox channel={id} tz={tz.trim()} />
     </Dialog>
   );

@@ -3,7 +3,7 @@
 import type { ReactNode } from 'react';
 import { useOptionalCaller } from '@/components/data/caller';
 import { ChoiceFilter } from '@/components/shared/filters/choice-filter';
-import { FilterChip } from '@/components/shared/filters/filter-chip';
+import { FilterChips } from '@/components/shared/filters/filter-chip';
 import { FilteredPage } from '@/components/shared/filters/filtered-page';
 import { SERVICE_RULES, ServiceChip } from '@/components/shared/filters/service-chip';
 import { useView } from '@/components/shared/filters/use-view';
@@ -29,12 +29,12 @@ const RULES = {
   class: null,
   ...SERVICE_RULES,
 };
-const CHIPS = [
-  ['fingerprint', 'Failure group'],
-  ['class', 'Failure class'],
-  ['operation', 'Operation'],
-  ['item_id', 'Document'],
-] as const;
+const CHIPS = {
+  fingerprint: ['Failure group'],
+  class: ['Failure class'],
+  operation: ['Operation'],
+  item_id: ['Document'],
+} as const;
 
 function outcomesOf(event: string | null): readonly string[] {
   const name = EVENT_NAMES.find((known) => known === event);
@@ -88,12 +88,7 @@ export function EventsPage(): ReactNode {
         className="sm:w-40 sm:max-w-72 sm:grow"
       />
       <ServiceChip filters={filters} set={set} />
-      {CHIPS.map(
-        ([name, label]) =>
-          filters[name] && (
-            <FilterChip key={name} label={label} value={filters[name]} onRemove={() => set({ [name]: null })} />
-          ),
-      )}
+      <FilterChips chips={CHIPS} filters={filters} set={set} />
     </>
   );
   return (

@@ -5,6 +5,7 @@ import { send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { useFacets } from '@/components/shared/filters/use-facets';
 import { Dialog } from '@/components/ui/dialog';
+import { Form } from '@/components/ui/form';
 import { FormFoot } from '@/components/ui/form-foot';
 import { Field, Input } from '@/components/ui/input';
 
@@ -25,13 +26,7 @@ export function ResolveDialog({ fingerprint, onClose }: { fingerprint: string; o
       title="Resolve in a release"
       description="Failures from older releases do not reopen this group. A failure in this release or a later one reopens it as a regression."
     >
-      <form
-        className="grid gap-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!isPending) mutate();
-        }}
-      >
+      <Form className="grid gap-4" busy={isPending} onSubmit={() => mutate()}>
         <Field
           label="Release with the fix"
           hint={
@@ -56,7 +51,7 @@ export function ResolveDialog({ fingerprint, onClose }: { fingerprint: string; o
           ))}
         </datalist>
         <FormFoot submit="Resolve" busy={isPending} error={error} onCancel={onClose} />
-      </form>
+      </Form>
     </Dialog>
   );
 }

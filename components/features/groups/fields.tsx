@@ -4,13 +4,13 @@ import { CONTROL, Field, Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { type Draft, type Length, type LengthField, type TextField, UNITS } from './draft';
 
-export interface Form {
+export interface FormState {
   draft: Draft;
   change: (fields: Partial<Draft>) => void;
 }
 
 interface FieldProps<Name> {
-  form: Form;
+  form: FormState;
   name: Name;
   label: string;
   hint?: string;

@@ -6,12 +6,13 @@ import { useZone } from '@/components/data/preferences';
 import { read, send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { Card, Section } from '@/components/ui/card';
+import { Form } from '@/components/ui/form';
 import { FormFoot } from '@/components/ui/form-foot';
 import { RadioCards } from '@/components/ui/radio-cards';
 import { useToast } from '@/components/ui/toast';
 import type { Group, GroupList } from '@/lib/agents/groups/replies';
 import { toDefinition, toDraft } from './draft';
-import { type Form, LinesInput, TextInput } from './fields';
+import { type FormState, LinesInput, TextInput } from './fields';
 import { groupPath, KIND_WORDS, type Kind } from './kinds';
 import { MatchPreview } from './match-preview';
 import { RuleFields } from './rule-fields';
@@ -22,7 +23,7 @@ const FIELDS = 'grid grid-cols-1 items-start gap-x-4 gap-y-3 sm:grid-cols-2';
 export function GroupForm({ group }: { group?: Group }): ReactNode {
   const [href, refresh, toast, router, zone] = [useHref(), useRefresh(), useToast(), useRouter(), useZone()];
   const [draft, setDraft] = useState(() => toDraft(group, zone));
-  const form: Form = { draft, change: (fields) => setDraft({ ...draft, ...fields }) };
+  const form: FormState = { draft, change: (fields) => setDraft({ ...draft, ...fields }) };
   const { mutate, error, isPending } = useMutation({
     mutationFn: async () => {
       const name = draft.name.trim();
@@ -39,12 +40,10 @@ export function GroupForm({ group }: { group?: Group }): ReactNode {
   });
 
   return (
-    <form
+    <Form
       className="grid grid-cols-1 items-start gap-4 *:col-start-1 lg:grid-cols-[minmax(0,1fr)_24rem]"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isPending) mutate();
-      }}
+      busy={isPending}
+      onSubmit={() => mutate()}
     >
       <Card className="grid gap-4 p-4 sm:[&_fieldset]:grid-cols-2">
         <RadioCards
@@ -105,6 +104,6 @@ export function GroupForm({ group }: { group?: Group }): ReactNode {
           onCancel={() => router.push(group ? href('/group', { name: group.name }) : href('/groups'))}
         />
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Form, LengthInput, LinesInput, TextInput } from './fields';
+import { type FormState, LengthInput, LinesInput, TextInput } from './fields';
 import type { Kind } from './kinds';
 import { ScheduleFields } from './schedule-fields';
 
@@ -12,7 +12,7 @@ const GRACE: Record<Kind, string> = {
 };
 
 /** What is expected of the agents, which depends on what they are. */
-export function RuleFields({ form }: { form: Form }): ReactNode {
+export function RuleFields({ form }: { form: FormState }): ReactNode {
   const { kind } = form.draft;
   return (
     <>

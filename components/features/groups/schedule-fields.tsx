@@ -4,7 +4,7 @@ import { usePreview } from '@/components/data/use-preview';
 import { RelativeTime } from '@/components/ui/time';
 import { TimeZones } from '@/components/ui/time-zones';
 import type { SchedulePreview } from '@/lib/agents/groups/replies';
-import { type Form, LengthInput, TextInput } from './fields';
+import { type FormState, LengthInput, TextInput } from './fields';
 
 function NextRuns({ cron, tz }: { cron: string; tz: string }): ReactNode {
   const isComplete = cron !== '' && tz !== '';
@@ -31,7 +31,7 @@ function NextRuns({ cron, tz }: { cron: string; tz: string }): ReactNode {
   );
 }
 
-export function ScheduleFields({ form }: { form: Form }): ReactNode {
+export function ScheduleFields({ form }: { form: FormState }): ReactNode {
   const zones = useId();
   return (
     <>

@@ -7,6 +7,7 @@ import { useRefresh } from '@/components/data/use-api';
 import { useMay } from '@/components/data/use-may';
 import { Button } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
+import { Form } from '@/components/ui/form';
 import { FormError } from '@/components/ui/form-error';
 import { CONTROL } from '@/components/ui/input';
 import { ExactTime } from '@/components/ui/time';
@@ -25,13 +26,7 @@ function NoteForm({ id }: { id: number }): ReactNode {
     },
   });
   return (
-    <form
-      className="mt-4 grid grid-cols-1 gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isPending && text.trim()) mutate();
-      }}
-    >
+    <Form className="mt-4 grid grid-cols-1 gap-2" busy={isPending} onSubmit={() => text.trim() && mutate()}>
       <textarea
         required
         aria-label="Note"
@@ -46,7 +41,7 @@ function NoteForm({ id }: { id: number }): ReactNode {
       <Button type="submit" aria-busy={isPending} className="scroll-mb-20 justify-self-end">
         Add note
       </Button>
-    </form>
+    </Form>
   );
 }
 

@@ -6,6 +6,7 @@ import { formatTime } from '@/components/data/format';
 import { useZone } from '@/components/data/preferences';
 import { read, send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
+import { Form } from '@/components/ui/form';
 import { FormFoot } from '@/components/ui/form-foot';
 import { Field, Input } from '@/components/ui/input';
 import { useToast } from '@/components/ui/toast';
@@ -48,19 +49,13 @@ export function MuteForm({ suggestion, onDone }: { suggestion: Suggestion; onDon
     },
   });
   return (
-    <form
-      className="grid grid-cols-1 gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!isPending) mutate(new FormData(event.currentTarget));
-      }}
-    >
+    <Form className="grid grid-cols-1 gap-3" busy={isPending} onSubmit={mutate}>
       <ScopeFields suggestion={suggestion} target={target} onTarget={setTarget} />
       <WindowFields mayRepeat={target !== 'incident'} />
       <Field label="Why (optional)">
         <Input name="note" maxLength={500} autoComplete="off" />
       </Field>
       <FormFoot submit="Mute" busy={isPending} error={error} onCancel={onDone} />
-    </form>
+    </Form>
   );
 }

@@ -2,11 +2,12 @@
 
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useHref } from '@/components/data/env';
 import { ApiError, read, send } from '@/components/data/request';
 import { useRefresh } from '@/components/data/use-api';
 import { Dialog } from '@/components/ui/dialog';
+import { Form } from '@/components/ui/form';
 import { FormFoot } from '@/components/ui/form-foot';
 import { CONTROL, Field } from '@/components/ui/input';
 import { RadioCards } from '@/components/ui/radio-cards';
@@ -61,10 +62,6 @@ export function SettleDialog({ subject, target, shown, onClose }: SettleDialogPr
       if (current) setFindings(current.findings);
     },
   });
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    if (!isPending) mutate();
-  }
   return (
     <Dialog
       open
@@ -72,7 +69,7 @@ export function SettleDialog({ subject, target, shown, onClose }: SettleDialogPr
       title={`Settle ${subject}`}
       description="Check the workspace first. Rollcall records your finding with your name and the time. It does not change the workspace."
     >
-      <form onSubmit={submit} className="grid gap-4">
+      <Form busy={isPending} onSubmit={() => mutate()} className="grid gap-4">
         {findings.length > 0 && (
           <div className="rounded-md border bg-canvas p-3">
             <Findings findings={findings} />
@@ -93,7 +90,7 @@ export function SettleDialog({ subject, target, shown, onClose }: SettleDialogPr
           error={error}
           onCancel={onClose}
         />
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -5,7 +5,6 @@ import { Download, EyeOff } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { bucketFor } from '@/components/data/bucket';
 import { serverNow } from '@/components/data/clock';
-import { useHref } from '@/components/data/env';
 import { rangeLabel } from '@/components/data/ticks';
 import { QuietNotice } from '@/components/features/connect/quiet-notice';
 import { MarkIncidents } from '@/components/shared/charts/incident-marks';
@@ -15,6 +14,7 @@ import { FilteredPage } from '@/components/shared/filters/filtered-page';
 import { GROUP_RULES } from '@/components/shared/filters/group-chips';
 import { GroupPickers } from '@/components/shared/filters/group-pickers';
 import { resolveRange } from '@/components/shared/filters/range';
+import { useLinks } from '@/components/shared/filters/use-links';
 import { useRangeApi } from '@/components/shared/filters/use-range-api';
 import { useView } from '@/components/shared/filters/use-view';
 import { Button } from '@/components/ui/button';
@@ -25,7 +25,7 @@ import { ONLY_AGENTS } from '@/lib/analysis/releases/wording';
 import { BUCKETS } from '@/lib/core/api/replies';
 import { formatDuration } from '@/lib/core/duration';
 import { csvName } from '@/lib/core/text/csv-times';
-import { iso, type Range, SECOND } from '@/lib/core/time';
+import { type Range, SECOND } from '@/lib/core/time';
 import { OperationFigures } from './operation-figures';
 import { OutageFigures } from './outage-figures';
 import { CURVE_RULES, RecoveryCurves } from './recovery-curves';
@@ -48,7 +48,6 @@ async function download(frame: Frame<Figures>): Promise<void> {
 
 export function RecoveryPage(): ReactNode {
   const view = useView(RULES);
-  const href = useHref();
   const { range, zone, filters, carried, set } = view;
   const { group, no_group, owner } = filters;
   const grouped = { group, no_group, owner };
@@ -62,13 +61,7 @@ export function RecoveryPage(): ReactNode {
   );
   const { data, isPlaceholderData: outdated } = query;
   const frame = useMemo(() => data && toFrame<Figures>(data, data.tz), [data]);
-  const rows: Report['rows'] = (path, params, part) =>
-    href(path, {
-      ...carried,
-      ...grouped,
-      ...params,
-      ...(part && { range: null, from: iso(part.from), to: iso(part.to) }),
-    });
+  const rows = useLinks({ carried: { ...carried, ...grouped } });
 
   return (
     <FilteredPage

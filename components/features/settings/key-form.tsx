@@ -1,6 +1,7 @@
-import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useEnv } from '@/components/data/env';
 import { DEFAULT_ENV } from '@/components/data/url';
+import { Form } from '@/components/ui/form';
 import { Field, Input } from '@/components/ui/input';
 import { RadioCards } from '@/components/ui/radio-cards';
 import { DEMO_ENV, KEY_KINDS, type KeyKind } from '@/lib/access/auth/caller';
@@ -11,9 +12,7 @@ export function KeyForm({ onSubmit, children }: { onSubmit: (body: object) => vo
   const [kind, setKind] = useState<KeyKind>('ingest');
   const shown = useEnv();
 
-  function submit(event: SubmitEvent<HTMLFormElement>): void {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
+  function submit(form: FormData): void {
     onSubmit({
       name: form.get('name'),
       kind,
@@ -23,7 +22,7 @@ export function KeyForm({ onSubmit, children }: { onSubmit: (body: object) => vo
   }
 
   return (
-    <form onSubmit={submit} className="grid gap-4">
+    <Form onSubmit={submit} className="grid gap-4">
       <Field label="Name" hint="Say what uses this key, so that you know what stops if you revoke it.">
         <Input name="name" required maxLength={100} autoComplete="off" placeholder="Build-farm adapters" />
       </Field>
@@ -45,6 +44,6 @@ export function KeyForm({ onSubmit, children }: { onSubmit: (body: object) => vo
         </label>
       )}
       {children}
-    </form>
+    </Form>
   );
 }

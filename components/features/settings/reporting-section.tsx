@@ -6,6 +6,7 @@ import { send } from '@/components/data/request';
 import { useApi, useRefresh } from '@/components/data/use-api';
 import { Button } from '@/components/ui/button';
 import { Section } from '@/components/ui/card';
+import { Form } from '@/components/ui/form';
 import { FormError } from '@/components/ui/form-error';
 import { Field, Input } from '@/components/ui/input';
 import { Loaded } from '@/components/ui/states';
@@ -66,13 +67,7 @@ function DestinationForm({ destination, unreadable, allows_private }: Destinatio
           <p className="text-muted">No destination is set, so no report can be sent.</p>
         )}
       </div>
-      <form
-        className="grid gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!isPending) mutate(typed);
-        }}
-      >
+      <Form className="grid gap-3" busy={isPending} onSubmit={() => mutate(typed)}>
         <Field
           label={destination ? 'New destination URL' : 'Destination URL'}
           hint={`Responders see the URL’s host and path, but not its user, password or query. Private addresses are ${allows_private ? 'allowed' : 'refused unless ROLLCALL_ALLOW_PRIVATE_WEBHOOKS is true'}.`}
@@ -94,7 +89,7 @@ function DestinationForm({ destination, unreadable, allows_private }: Destinatio
           </Button>
           {destination && <p className="text-muted text-xs">Reports prepared for the old URL will not be sent.</p>}
         </div>
-      </form>
+      </Form>
     </div>
   );
 }

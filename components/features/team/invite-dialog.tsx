@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { send } from '@/components/data/request';
+import { Form } from '@/components/ui/form';
 import { Field, Input } from '@/components/ui/input';
 import { SecretDialog } from '@/components/ui/secret-dialog';
 import type { UserRole } from '@/lib/access/auth/caller';
@@ -23,19 +24,13 @@ export function InviteDialog({ onClose }: { onClose: () => void }): ReactNode {
       onClose={onClose}
     >
       {(onSubmit, foot) => (
-        <form
-          className="grid gap-4"
-          onSubmit={(event) => {
-            event.preventDefault();
-            onSubmit({ email: new FormData(event.currentTarget).get('email'), role });
-          }}
-        >
+        <Form className="grid gap-4" onSubmit={(form) => onSubmit({ email: form.get('email'), role })}>
           <Field label="Email" hint="The address that they will sign in with.">
             <Input name="email" type="email" required autoComplete="off" />
           </Field>
           <RoleChoice value={role} onChange={setRole} />
           {foot}
-        </form>
+        </Form>
       )}
     </SecretDialog>
   );

@@ -27,7 +27,7 @@ export function FilterChip({
 
 interface FilterChipsProps<Name extends string> {
   /** For each filter, its label, and its text if that is not its value. */
-  chips: Record<Name, [label: string, text?: string]>;
+  chips: Record<Name, readonly [label: string, text?: string]>;
   filters: NoInfer<Record<Name, string | null>>;
   set: (change: NoInfer<Partial<Record<Name, null>>>) => void;
 }

@@ -145,7 +145,7 @@ test('retiring can be undone from the toast and from the agent’s page', async 
   await button(page, 'Retire').click();
   await expect(count('Retired')).toHaveText('Retired 2');
   await button(page, 'Undo').click();
-  await expect(count('Retired')).toHaveText('Retired 0');
+  await expect(count('Retired')).toBeHidden();
 
   await page.getByRole('link', { name: 'sleeper' }).click();
   const verdict = page.getByRole('region', { name: 'Verdict' });
@@ -177,7 +177,7 @@ test('on a phone a whole page can be selected, and the footer stays true after a
     await expect(page.getByText(footer)).toBeVisible();
     await expect(button(page, 'Previous')).toBeDisabled();
     await button(page, 'Undo').click();
-    await expect(count('Retired')).toHaveText('Retired 0');
+    await expect(count('Retired')).toBeHidden();
   };
   await selectAll.check();
   await retireAndUndo('1–50 of 50');

@@ -6,7 +6,7 @@ import { cookieOf, ORIGIN, PASSWORD, replica, tokenOf } from '../access/auth/har
 
 const APP = join(import.meta.dirname, '../../app');
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
-export const ADMIN_KEY = 'admin-key-of-the-environment';
+const ADMIN_KEY = 'admin-key-of-the-environment';
 
 async function discover() {
   const found = new Map();

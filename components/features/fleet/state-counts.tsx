@@ -4,7 +4,7 @@ import { STATE_LOOKS } from '@/components/ui/state-badge';
 import { STATE_TRAITS, STATES, type State } from '@/lib/agents/liveness/states';
 
 /** Many fleets never meet these, so they take room only while an agent is in them. */
-const RARE: State[] = ['failed', 'missing', 'stalled', 'away'];
+const RARE: State[] = ['failed', 'missing', 'stalled', 'away', 'retired'];
 
 interface StateCountsProps {
   counts: Record<State, number> | undefined;

@@ -8,7 +8,7 @@ import { describeFactor } from '@/lib/alerting/incidents/wording';
 import { Answer } from './answer';
 
 const SHOWN = 3;
-/** The dimensions that the Fleet page filters by. Any other is a label. */
+/** Any other dimension is a label. */
 const NAMES: Record<string, string> = { workspace_id: 'Workspace', release: 'Release', host: 'Host' };
 
 function Share({ name, k, n, color }: { name: string; k: number; n: number; color: string }): ReactNode {
@@ -28,16 +28,13 @@ function Share({ name, k, n, color }: { name: string; k: number; n: number; colo
 function FactorRow({ factor }: { factor: Factor }): ReactNode {
   const { dimension, value, affected_elsewhere, population_elsewhere } = factor;
   const name = NAMES[dimension];
+  const label = `${dimension.replace(/^labels\./, '')}=${value}`;
   return (
     <li className="grid items-center gap-x-4 gap-y-1 sm:grid-cols-[14rem_1fr]">
       <p className="wrap-anywhere font-medium">
-        {name ? (
-          <EnvLink href="/" params={{ [dimension]: value }} className="link">
-            {name} {value}
-          </EnvLink>
-        ) : (
-          `Label ${dimension.replace(/^labels\./, '')}=${value}`
-        )}
+        <EnvLink href="/" params={name ? { [dimension]: value } : { label }} className="link">
+          {name ? `${name} ${value}` : `Label ${label}`}
+        </EnvLink>
       </p>
       <div className="grid grid-cols-[4rem_1fr_6rem] items-center gap-x-2 text-xs">
         <Share name="Here" k={factor.affected} n={factor.population} color="var(--chart-danger)" />

@@ -23,7 +23,7 @@ export function Stragglers({ incident: { id, stragglers, size, plights } }: { in
       <ul className="divide-y">
         {stragglers.map((agent) => (
           <AgentLine key={keyOf(agent)} agent={agent}>
-            <StateBadge state={agent.state} />
+            <StateBadge state={agent.state} tone={agent.state === 'online' ? 'warn' : undefined} />
           </AgentLine>
         ))}
       </ul>

@@ -17,13 +17,15 @@ function separation({ affected, population, affected_elsewhere, population_elsew
 
 /** What the affected agents share that the others do not, strongest first. */
 export function rankFactors(shares: readonly Share[], fleet: Pick<Share, 'affected' | 'population'>): Factor[] {
+  // One agent of several shares nothing with the rest.
+  const fewest = Math.max(MIN_COVERAGE * fleet.affected, Math.min(2, fleet.affected));
   return shares
     .map((share) => ({
       ...share,
       affected_elsewhere: fleet.affected - share.affected,
       population_elsewhere: fleet.population - share.population,
     }))
-    .filter((factor) => separation(factor) >= MIN_SEPARATION && factor.affected >= MIN_COVERAGE * fleet.affected)
+    .filter((factor) => separation(factor) >= MIN_SEPARATION && factor.affected >= fewest)
     .sort((a, b) => separation(b) - separation(a) || precedence(a) - precedence(b) || (a.value < b.value ? -1 : 1))
     .slice(0, MAX_FACTORS);
 }

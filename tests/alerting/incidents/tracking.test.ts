@@ -150,3 +150,8 @@ test('a value that 3 of 43 agents share is no factor, however rare it is elsewhe
   const onHost = (affected) => [{ dimension: 'host', value: 'h', affected, population: affected }];
   expect([3, 30].map((count) => rankFactors(onHost(count), { affected: 43, population: 2000 }).length)).toEqual([0, 1]);
 });
+
+test('the host of one agent is a factor only if that agent is the whole incident', () => {
+  const own = [{ dimension: 'host', value: 'h', affected: 1, population: 1 }];
+  expect([1, 2, 3].map((affected) => rankFactors(own, { affected, population: 4 }).length)).toEqual([1, 0, 0]);
+});

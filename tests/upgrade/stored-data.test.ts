@@ -33,11 +33,13 @@ const IGNORED_PARAMETERS = {
 
 /**
  * What today's paging does otherwise once the jobs run. Flagged agents join incident 12. A returning defect joins 4,
- * since 6 is acknowledged. The log of 7 says that it is muted, which moves later entries' ids.
+ * since 6 is acknowledged. The log of 7 says that it is muted, which moves later entries' ids. The two agents of 13
+ * share no workspace, so it has no factor.
  */
 const PAGED_OTHERWISE = [
   /^GET \/api\/v1\/incidents \{\} \.reply\.incidents\.[179]\./,
   /^GET \/api\/v1\/incidents\/\[id\] (\{"id":(12|6|4)\}|\{"id":7\} \.reply\.log:|\{"id":13\} \.reply\.log\.0\.id)/,
+  /^GET \/api\/v1\/incidents.* \.reply\.incident(s\.0)?\.factors: had 1 items, has 0$/,
   /^GET \/api\/v1\/deliveries .* \.reply\.deliveries: had/,
 ];
 

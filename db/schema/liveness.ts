@@ -63,8 +63,6 @@ export const agents = pgTable(
     unique('agents_name').on(table.env, table.workspaceId, table.agentId),
     index('agents_by_group').on(table.groupId, table.rulesDigest),
     index('agents_by_first_signal').on(table.env, table.firstSignalAt),
-    index('agents_first_in_group').on(table.groupId, table.firstSignalAt).where(sql`group_id is not null`),
-    index('agents_by_down_time').on(table.env, table.downMs).where(sql`down_ms > 0`),
     index('agents_expected').on(table.env).where(sql`expect_grace_ms is not null`),
   ],
 );

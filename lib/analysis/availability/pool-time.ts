@@ -28,8 +28,8 @@ async function readPoolTimes(
   const born = await rows(
     snapshot.db,
     firstRow,
-    sql`select pool, first_at from unnest(${array(ids, 'int')}) pool, lateral (
-          select min(first_signal_at) as first_at from agents where group_id = pool) first where first_at < ${to}`,
+    sql`select group_id as pool, min(first_signal_at) as first_at from agents
+        where group_id = any(${array(ids, 'int')}) and first_signal_at < ${to} group by 1`,
   );
   const shortTime = await readShortTime(snapshot, pools, { from, to });
   return new Map(

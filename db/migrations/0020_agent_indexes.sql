@@ -1,2 +1,0 @@
-CREATE INDEX "agents_first_in_group" ON "agents" USING btree ("group_id","first_signal_at") WHERE group_id is not null;--> statement-breakpoint
-CREATE INDEX "agents_by_down_time" ON "agents" USING btree ("env","down_ms") WHERE down_ms > 0;

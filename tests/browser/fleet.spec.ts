@@ -176,6 +176,7 @@ test('on a phone a whole page can be selected, and the footer stays true after a
     await button(page, 'Retire').click();
     await expect(page.getByText(footer)).toBeVisible();
     await expect(button(page, 'Previous')).toBeDisabled();
+    await expect(count('Retired')).toHaveText(/^Retired [1-9]/);
     await button(page, 'Undo').click();
     await expect(count('Retired')).toBeHidden();
   };

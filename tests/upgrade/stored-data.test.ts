@@ -39,7 +39,7 @@ const IGNORED_PARAMETERS = {
 const PAGED_OTHERWISE = [
   /^GET \/api\/v1\/incidents \{\} \.reply\.incidents\.[179]\./,
   /^GET \/api\/v1\/incidents\/\[id\] (\{"id":(12|6|4)\}|\{"id":7\} \.reply\.log:|\{"id":13\} \.reply\.log\.0\.id)/,
-  /^GET \/api\/v1\/incidents.* \.reply\.incident(s\.0)?\.factors: had 1 items, has 0$/,
+  /^GET \/api\/v1\/incidents( \{\} \.reply\.incidents\.0|\/\[id\] \{"id":13\} \.reply\.incident)\.factors: had 1 items, has 0$/,
   /^GET \/api\/v1\/deliveries .* \.reply\.deliveries: had/,
 ];
 
